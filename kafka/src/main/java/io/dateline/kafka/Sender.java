@@ -1,7 +1,5 @@
 package io.dateline.kafka;
 
-import static java.util.Objects.requireNonNull;
-
 import io.dateline.core.component.FatalException;
 import io.dateline.core.component.Sink;
 import io.dateline.core.counters.Counters;
@@ -15,7 +13,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -39,9 +36,6 @@ final class Sender {
   /** Below this, the producer's objects for a record rival the bytes that its buffer counts. */
   private static final int TINY_RECORD_BYTES = 512;
 
-  /** A record that the producer gave up on. */
-  record Failure(Exception cause, String topic, long bytes, @Nullable Long timestamp) {}
-
   private final KafkaSink sink;
   private final Producer<byte[], byte[]> producer;
   private final Topics topics;
@@ -54,10 +48,7 @@ final class Sender {
   private final Map<String, Long> largestBytes = new HashMap<>();
   private final Pace pace = new Pace(System.nanoTime());
 
-  /** Later failures only echo the first: an aborted transaction fails every record with it. */
-  private final AtomicReference<@Nullable Failure> firstFailure = new AtomicReference<>();
-
-  private final AtomicReference<@Nullable Exception> firstEcho = new AtomicReference<>();
+  private final SendFailures failures = new SendFailures();
   private @Nullable Throwable fault;
   private boolean isDirty;
   private long tinyRecords;
@@ -153,16 +144,7 @@ final class Sender {
               .formatted(bytes, maxRecordBytes));
     }
     topics.check(record, bytes);
-    // The callback must not hold the record, or every body in flight would be in memory twice.
-    Long timestamp = record.timestamp();
-    Callback callback =
-        (stored, cause) -> {
-          if (cause != null && !isEcho(cause)) {
-            firstFailure.compareAndSet(null, new Failure(cause, topic, bytes, timestamp));
-          } else if (cause != null) {
-            firstEcho.compareAndSet(null, cause);
-          }
-        };
+    Callback callback = failures.callbackFor(topic, bytes, record.timestamp());
     boolean travelsAlone = isLargestYet(topic, bytes);
     if (travelsAlone) {
       run(Producer::flush);
@@ -189,23 +171,14 @@ final class Sender {
     return true;
   }
 
-  /** What a record gets when another one in its batch was refused, or the producer was closed. */
-  private static boolean isEcho(Exception cause) {
-    return !(cause instanceof ApiException);
-  }
-
   private void throwIfFailed() throws IOException {
-    if (firstFailure.get() == null && firstEcho.get() == null) {
+    if (failures.isEmpty()) {
       return;
     }
     // Closing waits for the producer's thread, which may still be reporting on the same batch.
     producer.close(CLOSE_WAIT);
-    Failure failure = firstFailure.get();
-    if (failure == null) {
-      throw explain(requireNonNull(firstEcho.get()));
-    }
-    topics.learn(failure);
-    throw explain(failure.cause());
+    failures.first().ifPresent(topics::learn);
+    throw explain(failures.cause());
   }
 
   private IOException explain(Exception failure) {

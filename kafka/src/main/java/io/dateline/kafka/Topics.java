@@ -85,7 +85,7 @@ final class Topics {
   }
 
   /** Makes {@link #check} refuse what the broker has refused, so that the replay gets past it. */
-  void learn(Sender.Failure failure) {
+  void learn(SendFailures.Failure failure) {
     Exception cause = failure.cause();
     if (cause instanceof RecordTooLargeException) {
       tighten(failure.topic(), rules -> rules.refusingSize(failure.bytes()));
