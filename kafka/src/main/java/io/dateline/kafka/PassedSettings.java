@@ -19,7 +19,18 @@ final class PassedSettings {
   }
 
   static Map<String, String> forProducer(Settings settings) {
-    return checked(settings, WriterKeys.PRODUCER, "producer", ProducerConfig.configDef());
+    Map<String, String> values =
+        checked(settings, WriterKeys.PRODUCER, "producer", ProducerConfig.configDef());
+    // Flume's Kafka has these two classes, and today's has settings in their place.
+    values.remove(
+        ProducerConfig.PARTITIONER_CLASS_CONFIG,
+        "org.apache.kafka.clients.producer.internals.DefaultPartitioner");
+    if (values.remove(
+        ProducerConfig.PARTITIONER_CLASS_CONFIG,
+        "org.apache.kafka.clients.producer.UniformStickyPartitioner")) {
+      values.put(ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG, "true");
+    }
+    return values;
   }
 
   private static Map<String, String> checked(

@@ -79,6 +79,9 @@ record ProducerSettings(Connection connection) {
     // The kernel's own tuning; Kafka's fixed 128 KiB costs a system call for each such piece.
     settings.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
     settings.put(ProducerConfig.ENABLE_METRICS_PUSH_CONFIG, false);
+    if (connection.overrides().keySet().stream().noneMatch(key -> key.startsWith("partitioner."))) {
+      settings.put(ProducerConfig.PARTITIONER_CLASS_CONFIG, TurnPartitioner.class);
+    }
     settings.putAll(connection.settings());
     settings.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
     if (!allowsIdempotence()) {

@@ -34,7 +34,7 @@ final class WriterKeys {
       Key.optional(
           "defaultPartitionId",
           ValueType.intAtLeast(0),
-          "The partition for events that name none. If unset, the header `key` decides, or else Kafka.");
+          "The partition for events that name none. If unset, the header `key` decides, or else partitions take turns.");
   static final Key<String> PARTITION_HEADER =
       Key.optional("partitionIdHeader", TEXT, "The header that holds an event's partition.");
   static final Key<Boolean> TRANSACTIONS =

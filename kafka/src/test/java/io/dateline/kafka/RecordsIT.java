@@ -11,14 +11,17 @@ import io.dateline.core.component.Replay;
 import io.dateline.core.component.Sink;
 import io.dateline.core.counters.Counters;
 import io.dateline.core.event.Batch;
+import io.dateline.core.event.Event;
 import io.dateline.core.event.Position;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class RecordsIT extends WritingFixture {
@@ -63,6 +66,41 @@ class RecordsIT extends WritingFixture {
             "at-text: bad_time",
             "at-2100: bad_time");
     assertThat(out.counter(Counters.QUARANTINED)).isEqualTo(10);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'',1", "internals.DefaultPartitioner,1", "UniformStickyPartitioner,3"})
+  void spreadsKeylessEventsAndRunsThePartitionersOfFlumesKafka(
+      String partitioner, int partitionsOfKey) throws Exception {
+    String topic = out.name() + "-wide";
+    kafka.createTopic(topic, 3);
+    out.set("kafka.topic", topic).set("kafka.producer.batch.size", 1000);
+    if (!partitioner.isEmpty()) {
+      out.set(
+          "kafka.producer.partitioner.class", "org.apache.kafka.clients.producer." + partitioner);
+    }
+    String body = "b".repeat(600);
+
+    out.deliver(
+        Replay.LOCAL,
+        IntStream.range(0, 600)
+            .mapToObj(i -> i < 300 ? event(body) : event(body, "key", "k"))
+            .toArray(Event[]::new));
+
+    var records = out.records(topic);
+    assertThat(records).hasSize(600);
+    assertThat(
+            records.stream()
+                .filter(each -> each.key() == null)
+                .map(each -> each.partition())
+                .distinct())
+        .hasSize(3);
+    assertThat(
+            records.stream()
+                .filter(each -> each.key() != null)
+                .map(each -> each.partition())
+                .distinct())
+        .hasSize(partitionsOfKey);
   }
 
   @Test

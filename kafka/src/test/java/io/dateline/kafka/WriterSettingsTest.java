@@ -152,6 +152,16 @@ class WriterSettingsTest {
   }
 
   @Test
+  void anyPartitionerSettingLeavesThePartitionsToKafka() {
+    assertThat(producerOf(sink(settings(""))))
+        .containsEntry("partitioner.class", TurnPartitioner.class);
+    assertThat(producerOf(sink(settings("kafka.producer.partitioner.ignore.keys=true"))))
+        .doesNotContainKey("partitioner.class");
+    assertThat(producerOf(sink(settings("kafka.producer.partitioner.class=my.Own"))))
+        .containsEntry("partitioner.class", "my.Own");
+  }
+
+  @Test
   void flumesGlobalStoresApplyOnlyToTlsAndLoseToTheComponentsOwn() {
     String store = "ssl.truststore.location";
     String tls = "kafka.producer.security.protocol=SSL ";
