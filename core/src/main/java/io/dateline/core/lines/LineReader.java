@@ -20,6 +20,8 @@ public final class LineReader implements Closeable {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long EACH_BYTE = 0x0101010101010101L;
+  private static final long HIGH_BITS = EACH_BYTE << 7;
+  private static final int STRIDE_BYTES = 4 * Long.BYTES;
 
   /** How what {@link #next} returned last came to its end. */
   public enum Ending {
@@ -110,10 +112,10 @@ public final class LineReader implements Closeable {
 
   /** Tests eight bytes at a time. */
   private int newlineFrom(int from) {
-    int i = from;
+    int i = pastPlainText(from);
     for (; i <= end - Long.BYTES; i += Long.BYTES) {
       long word = (long) WORDS.get(buffer, i) ^ (EACH_BYTE * '\n');
-      long zeroBytes = (word - EACH_BYTE) & ~word & (EACH_BYTE << 7);
+      long zeroBytes = (word - EACH_BYTE) & ~word & HIGH_BITS;
       if (zeroBytes != 0) {
         return i + Long.numberOfTrailingZeros(zeroBytes) / Byte.SIZE;
       }
@@ -124,6 +126,23 @@ public final class LineReader implements Closeable {
       }
     }
     return -1;
+  }
+
+  /** Skips strides with no byte from NUL to newline, which is a cheaper test than for one value. */
+  private int pastPlainText(int from) {
+    int i = from;
+    for (int last = end - STRIDE_BYTES; i < last; i += STRIDE_BYTES) {
+      long low = lowBytesAt(i) | lowBytesAt(i + 8) | lowBytesAt(i + 16) | lowBytesAt(i + 24);
+      if ((low & HIGH_BITS) != 0) {
+        break;
+      }
+    }
+    return i;
+  }
+
+  private long lowBytesAt(int at) {
+    long word = (long) WORDS.get(buffer, at);
+    return (word - EACH_BYTE * ('\n' + 1)) & ~word;
   }
 
   private byte[] line(int until, Ending how) {

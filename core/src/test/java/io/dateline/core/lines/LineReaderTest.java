@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
@@ -13,6 +15,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.AlphaChars;
 import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LineReaderTest {
   private static List<String> read(String text) throws IOException {
@@ -36,6 +40,28 @@ class LineReaderTest {
     assertThat(read("\uFEFF" + unix.replace("\n", "\r\n")))
         .isEqualTo(read(unix))
         .hasSize(lines.size() + 1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 9, 11, 12, 0x7F, 0x80, 0x8A, 0x8B, 0xFF})
+  void findsANewlineAtAnyDistanceAmongBytesThatResembleIt(int filler) throws IOException {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    List<byte[]> lines = new ArrayList<>();
+    for (int length = 0; length < 500; length++) {
+      byte[] line = new byte[length];
+      Arrays.fill(line, (byte) 'x');
+      Arrays.fill(line, length / 2, length, (byte) filler);
+      lines.add(line);
+      text.writeBytes(line);
+      text.write('\n');
+    }
+
+    LineReader reader = new LineReader(new ByteArrayInputStream(text.toByteArray()));
+
+    for (byte[] line : lines) {
+      assertThat(reader.next()).isEqualTo(line);
+    }
+    assertThat(reader.next()).isNull();
   }
 
   @Test
