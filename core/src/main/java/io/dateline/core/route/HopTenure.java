@@ -13,14 +13,11 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +25,10 @@ import org.jspecify.annotations.Nullable;
  * skips what it has, and a position is acknowledged once all have stored it.
  */
 final class HopTenure implements Tenure {
+  /** The tenure is in the first of these that any leg is in. */
+  private static final List<State> PRECEDENCE =
+      List.of(State.FAILED, State.CLAIMING, State.OPEN, State.RELEASED);
+
   private record Reached(String stream, Position position, int events) {}
 
   private final Hop hop;
@@ -64,12 +65,14 @@ final class HopTenure implements Tenure {
   @Override
   public State state() {
     synchronized (monitor) {
-      Set<State> states = EnumSet.noneOf(State.class);
-      legs.forEach(leg -> states.add(leg.state()));
-      return Stream.of(State.FAILED, State.CLAIMING, State.OPEN)
-          .filter(states::contains)
-          .findFirst()
-          .orElse(State.RELEASED);
+      State state = State.RELEASED;
+      for (Leg leg : legs) {
+        State own = leg.state();
+        if (PRECEDENCE.indexOf(own) < PRECEDENCE.indexOf(state)) {
+          state = own;
+        }
+      }
+      return state;
     }
   }
 
@@ -202,7 +205,11 @@ final class HopTenure implements Tenure {
   }
 
   private long storedBatches() {
-    return required.stream().mapToLong(Leg::storedBatches).min().orElseThrow();
+    long least = Long.MAX_VALUE;
+    for (Leg leg : required) {
+      least = Math.min(least, leg.storedBatches());
+    }
+    return least;
   }
 
   private Batch withoutWhatItHas(int leg, Batch batch) {

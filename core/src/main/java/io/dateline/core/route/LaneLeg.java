@@ -82,6 +82,7 @@ final class LaneLeg implements Leg {
     audit.put(batch.size());
     counters.add(Counters.PUTS, batch.events().size());
     resize(batch.events().size(), queued.bytes());
+    monitor.changed();
     return true;
   }
 
@@ -142,6 +143,10 @@ final class LaneLeg implements Leg {
       takenBatches++;
       audit.taken(taken.batch().size());
       resize(-taken.batch().events().size(), -taken.bytes());
+      // Waking the source costs more than a small batch, so it is woken to read several.
+      if (queuedBytes <= capacityBytes / 2) {
+        monitor.changed();
+      }
       return taken.batch();
     }
   }
@@ -196,7 +201,6 @@ final class LaneLeg implements Leg {
     queuedBytes += bytes;
     counters.add(Counters.SIZE, events);
     audit.check(queue.isEmpty() ? audit.end() : queue.element().place());
-    monitor.changed();
   }
 
   private void enter(Tenure.State next) {
