@@ -259,6 +259,8 @@
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-classfile,-options,-path,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>
+                <!-- Linking each concatenation at its first use would slow every start. -->
+                <arg>-XDstringConcat=inline</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
               <annotationProcessorPaths>

@@ -1,5 +1,6 @@
 package io.dateline.app;
 
+import org.apache.kafka.common.protocol.Errors;
 import static java.util.Objects.requireNonNull;
 
 import io.dateline.app.page.StatusPage;
@@ -84,6 +85,8 @@ public final class Rehearsal {
         read(metricsPort, page);
       }
       load(KafkaProducer.class, ANSWERED);
+      // The first answer initialises it, and links a lambda for each of Kafka's errors.
+      Class.forName(Errors.class.getName());
       load(KafkaSourceType.class, Pattern.compile("io/.*\\.class"));
       Runtime.getRuntime().halt(0);
     }
