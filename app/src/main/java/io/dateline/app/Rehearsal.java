@@ -1,6 +1,5 @@
 package io.dateline.app;
 
-import org.apache.kafka.common.protocol.Errors;
 import static java.util.Objects.requireNonNull;
 
 import io.dateline.app.page.StatusPage;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**

@@ -7,7 +7,7 @@ import java.util.Map;
 
 /** A log file into a Kafka channel, with no sink. */
 final class LogFilesToKafka implements Pipeline {
-  private static final Role TAILER =
+  static final Role TAILER =
       new Role(
           "log-files.conf",
           "64m",

@@ -27,7 +27,7 @@ final class Report {
       new TreeMap<>(Comparator.comparing(Entry::scenario).thenComparing(Entry::contender));
   private final Set<Entry> voided = new HashSet<>();
   private final List<String> faults = new ArrayList<>();
-  private final List<String> steadySections = new ArrayList<>();
+  private final List<String> ownSections = new ArrayList<>();
 
   static String describe(Findings findings) {
     return "%d lost, %d doubled, %d misfiled, %d altered or unknown. For example, %s"
@@ -50,8 +50,8 @@ final class Report {
     }
   }
 
-  void add(Scenario steady, String figures) {
-    steadySections.add(section("`" + steady + "`", figures));
+  void add(Scenario scenario, String figures) {
+    ownSections.add(section("`" + scenario + "`", figures));
   }
 
   void fail(Entry entry, String why) {
@@ -96,7 +96,7 @@ final class Report {
         text.append(section("Multiples of `" + scenario + "`", variantsOf(scenario)));
       }
     }
-    steadySections.forEach(text::append);
+    ownSections.forEach(text::append);
     text.append(section("Goals", goals()));
     text.append(
         isVerified()

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 
 /** Makes a schedule's runs one after another. A run that fails is reported, and the rest go on. */
 final class Runner {
@@ -25,6 +24,10 @@ final class Runner {
 
   private interface Step {
     void take() throws Exception;
+  }
+
+  private interface OwnMeasure {
+    String figuresOf(Launcher dateline) throws Exception;
   }
 
   Runner(Rig rig, Schedule schedule, String datelineOptions, PrintWriter progress, Report report) {
@@ -50,9 +53,11 @@ final class Runner {
     }
     // 30 s at the default size.
     Duration length = Duration.ofSeconds(Math.max(3, Math.min(30, schedule.events() / 100_000)));
-    Launcher dateline = new DatelineLauncher(Scenario.LATENCY, datelineOptions);
-    holdLoad(Scenario.LATENCY, () -> new TimeToVisible(rig, length).measure(dateline));
-    holdLoad(Scenario.LEDGER, () -> new LedgerContention().measure(rig, length));
+    measureApart(Scenario.LATENCY, dateline -> new TimeToVisible(rig, length).measure(dateline));
+    measureApart(Scenario.LEDGER, unused -> new LedgerContention().measure(rig, length));
+    measureApart(Scenario.BACKLOG, this::restartOverBacklog);
+    measureApart(
+        Scenario.IDLE, dateline -> new IdleTailer(rig, length.multipliedBy(2)).measure(dateline));
   }
 
   /** Compiles the servers' and the checker's code, and makes the bare loops' class archives. */
@@ -88,10 +93,18 @@ final class Runner {
     return result;
   }
 
-  private void holdLoad(Scenario steady, Callable<String> measure) throws InterruptedException {
-    if (schedule.scenarios().contains(steady)) {
-      say("Measuring " + steady);
-      attempt(Entry.ours(steady), () -> report.add(steady, measure.call()));
+  private String restartOverBacklog(Launcher dateline) throws Exception {
+    Input input = Input.load(rig, "input-" + ++names, Scenario.BACKLOG.workload(schedule.events()));
+    String figures = new BacklogRestart(rig, input).measure(dateline);
+    input.delete(rig);
+    return figures;
+  }
+
+  private void measureApart(Scenario scenario, OwnMeasure measure) throws InterruptedException {
+    if (schedule.scenarios().contains(scenario)) {
+      say("Measuring " + scenario);
+      Launcher dateline = new DatelineLauncher(scenario, datelineOptions);
+      attempt(Entry.ours(scenario), () -> report.add(scenario, measure.figuresOf(dateline)));
     }
   }
 

@@ -28,18 +28,23 @@ enum Scenario {
   LOG_FILES,
   COLLECTORS,
   LATENCY,
-  LEDGER;
+  LEDGER,
+  BACKLOG,
+  IDLE;
 
-  /** Whether it is timed from launch to exit. The others hold a steady load. */
+  /** Whether it is timed from launch to exit. The others have measures of their own. */
   boolean isRace() {
-    return this != LATENCY && this != LEDGER;
+    return switch (this) {
+      case LATENCY, LEDGER, BACKLOG, IDLE -> false;
+      default -> true;
+    };
   }
 
   /** The scenario whose run of Dateline this one is a multiple of; itself if there is none. */
   Scenario baseline() {
     return switch (this) {
       case UNMONITORED, MONITORING -> UNMONITORED;
-      case LOG_FILES, COLLECTORS, LATENCY, LEDGER -> this;
+      case LOG_FILES, COLLECTORS, LATENCY, LEDGER, BACKLOG, IDLE -> this;
       default -> KAFKA_TO_HDFS;
     };
   }
@@ -65,10 +70,11 @@ enum Scenario {
     return switch (this) {
       case TABLES -> Workload.inTopic(events, partitions, Shape.TABLES);
       case SMALL_EVENTS -> Workload.inTopic(3 * events, partitions, Shape.SMALL);
+      case BACKLOG -> Workload.inTopic(10 * events / 3, partitions, Shape.SMALL);
       case LARGE_EVENTS -> Workload.inTopic(Math.max(1, events / 16), partitions, Shape.LARGE);
       case MORE_PARTITIONS -> Workload.inTopic(events, 10 * partitions, Shape.APP_LOG);
       case MORE_EVENTS -> Workload.inTopic(10 * events, partitions, Shape.APP_LOG);
-      case LOG_FILES -> new Workload(events, partitions, Shape.APP_LOG, Medium.FILE);
+      case LOG_FILES, IDLE -> new Workload(events, partitions, Shape.APP_LOG, Medium.FILE);
       case COLLECTORS -> new Workload(events, partitions, Shape.APP_LOG, Medium.TIMED_TOPIC);
       default -> Workload.inTopic(events, partitions, Shape.APP_LOG);
     };
@@ -78,6 +84,11 @@ enum Scenario {
   String datelineSettings() {
     return switch (this) {
       case SPOOLED -> "a1.channels.c1.spool = always\n";
+      case BACKLOG ->
+          """
+          a1.channels.c1.spool = always
+          a1.channels.c1.capacity = 1000000000
+          """;
       case LEVEL_1 -> "a1.sinks.k1.hdfs.compressionLevel = 1\n";
       case UNCOMPRESSED ->
           """
