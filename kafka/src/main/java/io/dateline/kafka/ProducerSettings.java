@@ -22,6 +22,10 @@ record ProducerSettings(Connection connection) {
   private static final long MAX_BUFFER_BYTES = 32 << 20;
   private static final int MAX_IDEMPOTENT_IN_FLIGHT = 5;
 
+  /** The heap that an open batch's compressor takes, which the producer's buffer does not count. */
+  private static final Map<String, Integer> COMPRESSOR_BYTES =
+      Map.of("gzip", 32 << 10, "snappy", 80 << 10, "lz4", 150 << 10, "zstd", 150 << 10);
+
   boolean waitsForAllReplicas() {
     return "all".equals(connection.overrides().get(ProducerConfig.ACKS_CONFIG));
   }
@@ -51,11 +55,20 @@ record ProducerSettings(Connection connection) {
 
   /** The settings of an idempotent producer, if the user's allow one, for topics like this. */
   Map<String, Object> forTopic(TopicRules topic, long memoryBytes) {
-    long bufferBytes = Math.max(Math.min(memoryBytes, MAX_BUFFER_BYTES), 2 * maxRecordBytes());
+    // No event takes a third of the heap, however generous max.request.size is.
+    long leastBytes = Math.min(2 * maxRecordBytes(), Runtime.getRuntime().maxMemory() / 3);
+    long bufferBytes = Math.max(Math.min(memoryBytes, MAX_BUFFER_BYTES), leastBytes);
     // Every partition holds a batch open, and the broker refuses a batch past the topic's limit.
-    long share = Math.max(MIN_BATCH_BYTES, bufferBytes / (topic.partitions() + BATCHES_IN_FLIGHT));
+    long openBatches = Math.min(topic.partitions(), maxOpenBatches(memoryBytes));
+    long batches = openBatches + BATCHES_IN_FLIGHT;
+    long share = Math.max(MIN_BATCH_BYTES, bufferBytes / batches);
     long batchBytes =
         Math.min(Math.min(share, MAX_BATCH_BYTES), Math.min(topic.maxBytes(), maxRecordBytes()));
+    if (openBatches < topic.partitions()) {
+      // Only a full buffer keeps the producer from opening another batch.
+      long fullBytes = batches * number(ProducerConfig.BATCH_SIZE_CONFIG, batchBytes);
+      bufferBytes = Math.min(bufferBytes, Math.max(leastBytes, fullBytes));
+    }
     long oneTryMillis =
         number(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, BLOCK_MILLIS)
             + number(ProducerConfig.LINGER_MS_CONFIG, LINGER_MILLIS);
@@ -88,6 +101,11 @@ record ProducerSettings(Connection connection) {
       settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, false);
     }
     return settings;
+  }
+
+  private long maxOpenBatches(long memoryBytes) {
+    Integer each = COMPRESSOR_BYTES.get(text(ProducerConfig.COMPRESSION_TYPE_CONFIG, "none"));
+    return each == null ? Integer.MAX_VALUE : 2 * memoryBytes / each;
   }
 
   private String text(String name, String fallback) {

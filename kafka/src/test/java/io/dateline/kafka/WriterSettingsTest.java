@@ -14,6 +14,7 @@ import io.dateline.core.config.Problems;
 import io.dateline.core.config.Settings;
 import io.dateline.core.config.ValueType;
 import io.dateline.core.event.Batch;
+import io.dateline.core.event.EventSize;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -149,6 +150,28 @@ class WriterSettingsTest {
 
     assertThat((long) producer.get("buffer.memory"))
         .isBetween(50L * (int) producer.get("batch.size"), 8L << 20);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"lz4, ''", "zstd, ''", "lz4, kafka.producer.batch.size=16384"})
+  void theCompressorsOfAWideTopicFitASmallHeap(String codec, String more) {
+    Map<String, Object> producer =
+        sink(settings("kafka.producer.compression.type=" + codec + " " + more))
+            .producer()
+            .forTopic(TopicRules.lenient(500), 8 << 20);
+
+    long batches =
+        (long) producer.get("buffer.memory") / Long.parseLong("" + producer.get("batch.size"));
+    assertThat(batches).isBetween(64L, 128L);
+  }
+
+  @Test
+  void aGenerousRequestSizeDoesNotLetTheBufferOutgrowTheHeap() {
+    Map<String, Object> producer =
+        producerOf(sink(settings("kafka.producer.max.request.size=" + Integer.MAX_VALUE)));
+
+    assertThat((long) producer.get("buffer.memory"))
+        .isBetween((long) EventSize.MAX_BYTES, Runtime.getRuntime().maxMemory() / 3);
   }
 
   @Test
