@@ -57,6 +57,8 @@ final class KafkaStore implements Sink.Store {
     topics.forgetRules();
     Map<String, Object> settings =
         sink.producer().forTopic(topics.usualRules(), context.memoryBytes());
+    UserPartitioner.wrapIn(settings);
+    UserInterceptors.wrapIn(settings, sink.positionsTopic().orElse(""));
     if (usesTransactions) {
       try {
         Sink.Writer writer = claimInTransaction(claim, new HashMap<>(settings));
