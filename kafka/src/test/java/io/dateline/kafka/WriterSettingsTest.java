@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The keys of the Kafka sink and the Kafka channel. */
 class WriterSettingsTest {
@@ -81,6 +82,20 @@ class WriterSettingsTest {
         .contains("requiredAcks", "can lose events");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "client.dns.lookup=default",
+        "key.serializer=org.apache.kafka.common.serialization.StringSerializer",
+        "value.serializer=org.apache.kafka.common.serialization.ByteArraySerializer"
+      })
+  void acceptsWhatFlumesKafkaDoes(String setting) {
+    Map<String, Object> producer = producerOf(sink(settings("kafka.producer." + setting)));
+
+    assertThat(problems.list()).isEmpty();
+    assertThat(producer).doesNotContainValue("default");
+  }
+
   @Test
   void honoursTheChannelsOldKeys() {
     Settings settings = settings("topic=logs groupId=old readSmallestOffset=false");
@@ -101,6 +116,8 @@ class WriterSettingsTest {
     "kafka.topic=logs-%{app} allowTopicOverride=false, has escapes",
     "kafka.topic=_dateline_positions, a topic of its own",
     "kafka.producer.acks=2, Use all",
+    "kafka.producer.value.serializer=my.Encrypting, in an interceptor",
+    "kafka.producer.key.serializer=my.Padded, in an interceptor",
     "kafka.producer.linger.ms=soon, Not a number"
   })
   void refusesABadValueWithAHint(String setting, String hint) {
