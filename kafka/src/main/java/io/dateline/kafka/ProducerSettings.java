@@ -10,6 +10,7 @@ record ProducerSettings(Connection connection) {
   private static final int TRANSACTION_TIMEOUT_MILLIS = 30_000;
 
   private static final int BLOCK_MILLIS = 15_000;
+  private static final int MIN_BLOCK_MILLIS = 2_000;
   private static final int LINGER_MILLIS = 50;
   private static final int MIN_BATCH_BYTES = 16 << 10;
 
@@ -83,7 +84,6 @@ record ProducerSettings(Connection connection) {
     settings.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
     settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, REQUEST_BYTES);
     settings.put(ProducerConfig.LINGER_MS_CONFIG, LINGER_MILLIS);
-    settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, BLOCK_MILLIS);
     settings.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, BLOCK_MILLIS);
     settings.put(
         ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,
@@ -97,6 +97,10 @@ record ProducerSettings(Connection connection) {
     }
     settings.putAll(connection.settings());
     settings.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
+    // Each attempt has a new producer, which must be given the time to connect.
+    settings.put(
+        ProducerConfig.MAX_BLOCK_MS_CONFIG,
+        Math.max(MIN_BLOCK_MILLIS, number(ProducerConfig.MAX_BLOCK_MS_CONFIG, BLOCK_MILLIS)));
     if (!allowsIdempotence()) {
       settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, false);
     }

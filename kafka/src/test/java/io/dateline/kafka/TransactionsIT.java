@@ -101,6 +101,13 @@ class TransactionsIT extends WritingFixture {
   }
 
   @Test
+  void startsEvenIfTheProducerIsToldNeverToBlock() throws Exception {
+    out.set("kafka.producer.max.block.ms", 0).deliver(Replay.LOCAL, event("a"));
+
+    assertThat(out.committed()).containsExactly("a");
+  }
+
+  @Test
   void oneKeyTurnsThemOff() throws Exception {
     out.set("transactions", false).deliver(Replay.LOCAL, event("a"));
 
