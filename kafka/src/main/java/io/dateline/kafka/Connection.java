@@ -73,6 +73,9 @@ record Connection(String servers, String family, Map<String, String> overrides, 
   /** Kafka's complaints about a JAAS string quote pieces of it, which may be the password. */
   String causeOf(Throwable failure) {
     Throwable root = Failures.rootCause(failure);
+    if (root instanceof ClassNotFoundException) {
+      return "the class " + Failures.describe(root) + " is not found in plugins.d or -C";
+    }
     boolean quotesJaas =
         Stream.of(root.getStackTrace())
             .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.dateline.core.component.FatalException;
 import io.dateline.core.component.Replay;
 import io.dateline.core.component.Sink;
 import io.dateline.core.event.Batch;
@@ -79,6 +80,15 @@ class UserPluginsIT extends WritingFixture {
     assertThatThrownBy(() -> writer.write(batch))
         .isInstanceOf(IOException.class)
         .hasMessageContainingAll(KeyIsPartition.class.getName(), fault, "partitioner.class");
+  }
+
+  @Test
+  void aMissingClassIsCalledMissing() {
+    out.set("kafka.producer.interceptor.classes", "my.Absent");
+
+    assertThatThrownBy(() -> out.claim(out.start(Replay.NONE)))
+        .isInstanceOf(FatalException.class)
+        .hasMessageContaining("the class my.Absent is not found");
   }
 
   @Test
