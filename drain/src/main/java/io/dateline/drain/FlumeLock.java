@@ -17,6 +17,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.flume.channel.file.Log;
 
 /**
@@ -31,18 +33,31 @@ final class FlumeLock implements Closeable {
 
   /** A sentence on another process that uses the directories, if there is one. Locks nothing. */
   static Optional<String> otherUser(FlumeFiles files) throws IOException {
+    return otherUser(files, HiddenFlume::isHidden);
+  }
+
+  static Optional<String> otherUser(FlumeFiles files, Predicate<ProcessHandle> isHidden)
+      throws IOException {
     Set<Path> lockFiles = lockFilesOf(files);
     lockFiles.removeIf(Files::notExists);
     if (lockFiles.isEmpty()) {
       return Optional.empty();
     }
-    return ProcessHandle.allProcesses()
-        .filter(process -> !process.equals(ProcessHandle.current()))
-        .flatMap(
-            process ->
-                openAmong(lockFiles, process.pid()).stream()
-                    .map(file -> inUse(file, "process " + process.pid())))
-        .findFirst();
+    Optional<String> seen =
+        ProcessHandle.allProcesses()
+            .filter(process -> !process.equals(ProcessHandle.current()))
+            .flatMap(
+                process ->
+                    openAmong(lockFiles, process.pid()).stream()
+                        .map(file -> inUse(file, "process " + process.pid())))
+            .findFirst();
+    if (seen.isPresent()) {
+      return seen;
+    }
+    List<Path> written = new ArrayList<>(lockFiles);
+    written.addAll(files.logs().values());
+    List<Long> suspects = HiddenFlume.writersOf(written, isHidden);
+    return suspects.isEmpty() ? Optional.empty() : Optional.of(mayBeInUse(lockFiles, suspects));
   }
 
   static FlumeLock acquire(FlumeFiles files) throws IOException {
@@ -91,6 +106,15 @@ final class FlumeLock implements Closeable {
         + " holds "
         + lockFile
         + ". Stop it before Dateline starts.";
+  }
+
+  private static String mayBeInUse(Set<Path> lockFiles, List<Long> suspects) {
+    return "Flume may still be running on this channel: the user who last wrote here runs Flume as "
+        + suspects.stream().map(pid -> "process " + pid).collect(Collectors.joining(" and "))
+        + ", whose open files this user cannot see. Stop the one that has this channel before Dateline starts."
+        + " If none has it, delete "
+        + lockFiles.stream().map(Path::toString).collect(Collectors.joining(" and "))
+        + ".";
   }
 
   private static Set<Path> lockFilesOf(FlumeFiles files) throws IOException {
