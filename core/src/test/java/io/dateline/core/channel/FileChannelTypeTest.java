@@ -1,6 +1,8 @@
 package io.dateline.core.channel;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.awaitility.Awaitility.await;
 
 import io.dateline.core.component.Channel;
 import io.dateline.core.component.ChannelType;
@@ -16,6 +18,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,6 +98,32 @@ class FileChannelTypeTest {
 
     assertThat(problems.hasErrors()).isTrue();
     assertThat(problems.list().get(0).toString()).contains(key, advice);
+  }
+
+  @Test
+  void logFilesWaitForRoomEvenWithNoKeepAlive() throws Exception {
+    Channel.Log log = open(configure(Map.of("capacity", "10", "keep-alive", "0"), Replay.LOCAL));
+    Sink.Writer writer = Numbered.store(log, Replay.LOCAL).claim(Numbered.claim("a"));
+    Numbered.writeDurably(writer, Numbered.batch("a", 0, 10));
+    Sink.Writer sender = Numbered.store(log, Replay.NONE).claim(Numbered.claim("b"));
+    assertThatIOException().isThrownBy(() -> sender.write(Numbered.batch("b", 0, 1)));
+    Source.Reader outflow = log.outflow().open(sink);
+
+    FutureTask<Boolean> write =
+        new FutureTask<>(
+            () -> {
+              Numbered.writeDurably(writer, Numbered.batch("a", 10, 20));
+              return true;
+            });
+    Thread source = new Thread(write);
+    source.start();
+    await().until(() -> write.isDone() || source.getState() == Thread.State.TIMED_WAITING);
+    outflow.step();
+    write.get();
+
+    outflow.close();
+    log.close();
+    assertThat(sink.bodies()).isEqualTo(Numbered.bodies("a", 0, 20));
   }
 
   private Channel behindKafka() {

@@ -91,7 +91,7 @@ public final class FileLog implements Channel.Log {
         new Running(
             log,
             journal,
-            new Intake(journal, log.backlog(), health, options.keepAlive()),
+            new Intake(journal, log.backlog(), health, options.keepAlive(), stepWait),
             reader,
             new Reclaimer(options.name(), dataDirs, journal, log, reader),
             health);

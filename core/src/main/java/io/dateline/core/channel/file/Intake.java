@@ -6,23 +6,30 @@ import io.dateline.core.component.Sink;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The running intake, shared by all sources. It keeps each stream to one writer. Thread-safe. */
 final class Intake {
+  /** A working sink makes room within this many steps' time, however short the keep-alive. */
+  private static final int PATIENT_STEPS = 10;
+
   private final Journal journal;
   private final Backlog backlog;
   private final DiskHealth health;
   private final Duration keepAlive;
+  private final Duration stepWait;
   private final List<IntakeWriter> writers = new ArrayList<>();
   private final List<SourceStore> stores = new ArrayList<>();
 
-  Intake(Journal journal, Backlog backlog, DiskHealth health, Duration keepAlive) {
+  Intake(
+      Journal journal, Backlog backlog, DiskHealth health, Duration keepAlive, Duration stepWait) {
     this.journal = journal;
     this.backlog = backlog;
     this.health = health;
     this.keepAlive = keepAlive;
+    this.stepWait = stepWait;
   }
 
   synchronized Sink.Store open(Replay replay) {
@@ -43,10 +50,16 @@ final class Intake {
     writers.stream().filter(writer -> writer.sharesStreamsWith(claim)).forEach(IntakeWriter::end);
     writers.removeIf(IntakeWriter::hasEnded);
     IntakeWriter writer =
-        new IntakeWriter(journal, backlog, health, claim, store.replay, keepAlive);
+        new IntakeWriter(journal, backlog, health, claim, store.replay, patienceOf(store.replay));
     writers.add(writer);
     store.last = writer;
     return writer;
+  }
+
+  private Duration patienceOf(Replay replay) {
+    return replay == Replay.NONE
+        ? keepAlive
+        : Collections.max(List.of(keepAlive, stepWait.multipliedBy(PATIENT_STEPS)));
   }
 
   private final class SourceStore implements Sink.Store {
