@@ -101,9 +101,10 @@ final class FileChannelKeys {
   static FileLogOptions read(String channelName, Settings settings) {
     Path home = Path.of(System.getProperty("user.home"), ".flume", "file-channel").toAbsolutePath();
     List<Path> cursorDirs = new ArrayList<>();
-    cursorDirs.add(settings.find(CHECKPOINT_DIR).orElse(home.resolve("checkpoint")));
+    cursorDirs.add(
+        settings.find(CHECKPOINT_DIR).map(Path::toAbsolutePath).orElse(home.resolve("checkpoint")));
     if (settings.get(DUAL_CHECKPOINTS)) {
-      settings.find(BACKUP_DIR).ifPresent(cursorDirs::add);
+      settings.find(BACKUP_DIR).map(Path::toAbsolutePath).ifPresent(cursorDirs::add);
       if (cursorDirs.stream().distinct().count() < 2) {
         settings.error(
             DUAL_CHECKPOINTS,
@@ -112,13 +113,31 @@ final class FileChannelKeys {
     }
     return new FileLogOptions(
         channelName,
-        settings.find(DATA_DIRS).orElse(List.of(home.resolve("data"))),
+        settings.find(DATA_DIRS).orElse(List.of(home.resolve("data"))).stream()
+            .map(Path::toAbsolutePath)
+            .distinct()
+            .toList(),
         cursorDirs,
         settings.get(CAPACITY),
         Duration.ofSeconds(settings.get(ChannelKeys.KEEP_ALIVE)),
         Math.min(settings.get(MAX_FILE_SIZE), FileLogOptions.MAX_FILE_BYTES),
         Math.max(settings.get(MINIMUM_SPACE), MIN_RESERVED_BYTES),
         Duration.ofMillis(settings.get(CHECKPOINT_INTERVAL)));
+  }
+
+  /**
+   * They cannot be refused or read otherwise, since Flume's backlog is where Flume took them to be.
+   */
+  static void warnOfRelativeDirectories(Settings settings) {
+    for (Path directory : settings.find(DATA_DIRS).orElse(List.of())) {
+      if (!directory.isAbsolute()) {
+        settings.warn(
+            DATA_DIRS,
+            "names "
+                + directory.toAbsolutePath()
+                + " only from this working directory, so a start from another would miss the backlog. Write the full path, starting with /.");
+      }
+    }
   }
 
   /** A trial reads only Kafka, so a queue will do, and Flume's directories are not even opened. */
@@ -155,7 +174,7 @@ final class FileChannelKeys {
 
   private static Path parsePath(String text) {
     try {
-      return Path.of(text).toAbsolutePath();
+      return Path.of(text);
     } catch (InvalidPathException e) {
       throw new IllegalArgumentException(
           "is not a path: " + e.getReason() + ". Name a local directory.", e);

@@ -79,6 +79,7 @@ public final class FileChannelType implements ChannelType {
                 leftovers));
       }
     }
+    FileChannelKeys.warnOfRelativeDirectories(settings);
     return Optional.of(
         new Channel(
             description,

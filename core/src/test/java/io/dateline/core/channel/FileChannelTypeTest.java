@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileChannelTypeTest {
   @TempDir Path root;
@@ -98,6 +99,21 @@ class FileChannelTypeTest {
 
     assertThat(problems.hasErrors()).isTrue();
     assertThat(problems.list().get(0).toString()).contains(key, advice);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"data", "~/data", "file:///data", "\"/data\""})
+  void warnsOfADataDirectoryThatMovesWithTheWorkingDirectory(String name) {
+    Map<String, String> keys = Map.of("dataDirs", root + ", " + name);
+    configure(keys, Replay.SHARED);
+    assertThat(problems.list()).as("no log is kept").isEmpty();
+
+    configure(keys, Replay.LOCAL);
+
+    assertThat(problems.hasErrors()).isFalse();
+    assertThat(problems.list()).hasSize(1);
+    assertThat(problems.list().get(0).toString())
+        .contains("dataDirs", Path.of(name).toAbsolutePath().toString(), "full path");
   }
 
   @Test
