@@ -151,10 +151,19 @@ final class DataDirs implements Closeable {
     return kept;
   }
 
+  /** One copy is enough, so a directory that has failed can be dropped after the stop. */
   void note(Listing.Note note, SegmentName segment) throws IOException {
+    List<IOException> failures = new ArrayList<>();
     for (Path directory : directories) {
-      disk.create(directory.resolve(note.fileName(segment))).close();
-      disk.syncDirectory(directory);
+      try {
+        disk.create(directory.resolve(note.fileName(segment))).close();
+        disk.syncDirectory(directory);
+      } catch (IOException e) {
+        failures.add(e);
+      }
+    }
+    if (failures.size() == directories.size()) {
+      throw failures.get(0);
     }
   }
 

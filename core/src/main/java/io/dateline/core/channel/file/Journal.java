@@ -106,6 +106,11 @@ final class Journal {
     replace(segment);
   }
 
+  /** Whether the open segment does without a directory that had failed. */
+  synchronized boolean leavesOutADirectory() {
+    return open != null && open.files().size() < options.dataDirs().size();
+  }
+
   /** Comes after the last append. */
   void close() throws IOException {
     synchronized (syncLock) {
@@ -114,7 +119,9 @@ final class Journal {
         if (open != null) {
           try {
             // The last mark lets the next start tell damage from a torn tail.
-            disk.syncAll(open.files());
+            if (open.records() > 0) {
+              disk.syncAll(open.files());
+            }
           } finally {
             open.close();
             open = null;

@@ -24,6 +24,7 @@ final class Reclaimer {
   private final BatchReader reader;
   private final RepeatingWarning failures = new RepeatingWarning(LOG);
   private long failedNanos = System.nanoTime() - RETRY_NANOS;
+  private long leftOutNanos = System.nanoTime() - RETRY_NANOS;
   private long cursorPlace = -1;
 
   Reclaimer(
@@ -47,7 +48,7 @@ final class Reclaimer {
       return;
     }
     try {
-      free(backlog.isShortOfSpace() ? 1 : WORTHWHILE_BYTES);
+      free(worthwhileBytes());
     } catch (IOException e) {
       failedNanos = System.nanoTime();
       failures.warn("Channel " + channel + " cannot free its space yet. " + Failures.describe(e));
@@ -58,6 +59,18 @@ final class Reclaimer {
   void finish() throws IOException {
     moveCursor();
     free(1);
+  }
+
+  /** Only a new segment tries a directory that was left out, and that one may have room by now. */
+  private long worthwhileBytes() {
+    if (!backlog.isShortOfSpace()) {
+      return WORTHWHILE_BYTES;
+    }
+    if (journal.leavesOutADirectory() && System.nanoTime() - leftOutNanos >= RETRY_NANOS) {
+      leftOutNanos = System.nanoTime();
+      return 0;
+    }
+    return 1;
   }
 
   private void moveCursor() {

@@ -80,6 +80,37 @@ class FullDiskTest {
     assertThat(sink.bodies()).isEqualTo(bodies("a", 0, 400));
   }
 
+  @Test
+  void goesBackToAMendedDirectoryWhenTheOtherIsFull() throws Exception {
+    disk.bytesPerDirectory = 5000;
+    disk.create(TWO.resolve("other")).write(0, new byte[4000], 4000);
+    LogRun run = start(List.of(ONE, TWO), 1 << 20);
+    run.feed("a", 0);
+    run.stop();
+    int rest = (int) disk.usableBytes(ONE);
+    disk.create(ONE.resolve("other")).write(0, new byte[rest], rest);
+    run = start(List.of(ONE, TWO), 1 << 20);
+    assertThat(tryToFeed(run, 10)).isFalse();
+
+    disk.delete(ONE.resolve("other"));
+    run.step();
+    run.feed("a", 10);
+    run.drain();
+    assertThat(sink.bodies()).isEqualTo(bodies("a", 0, 10));
+  }
+
+  @Test
+  void aFailedDirectoryCanBeDroppedAfterAStopWithNoBacklog() throws Exception {
+    LogRun run = start(List.of(ONE, TWO), 1 << 20);
+    disk.brokenDirectory = ONE;
+    run.stop();
+
+    run = start(List.of(TWO), 1 << 20);
+    run.feed("a", 10);
+    run.drain();
+    assertThat(sink.bodies()).isEqualTo(bodies("a", 0, 10));
+  }
+
   private LogRun start(List<Path> dataDirs, long maxFileBytes) {
     return new LogRun(
         new FileLogOptions(
