@@ -52,21 +52,35 @@ final class DataDirs implements Closeable {
   /** Locks every directory, and makes what an earlier run did to their names durable. */
   Listing open() throws IOException {
     for (Path directory : directories) {
-      disk.createDirectories(directory);
-      Optional<Closeable> lock = disk.tryLock(directory.resolve(LOCK_FILE));
-      if (lock.isEmpty()) {
+      if (!tryLock(directory)) {
         throw new IOException(
             directory
                 + " is in use by another agent or channel. Stop that one, or give each its own dataDirs.");
       }
-      locks.add(lock.get());
-      disk.syncDirectory(directory);
     }
     Listing listing = Listing.of(disk, directories);
     for (Segment segment : listing.discarded()) {
       delete(segment.files());
     }
     return listing;
+  }
+
+  private boolean tryLock(Path directory) throws IOException {
+    try {
+      disk.createDirectories(directory);
+      Optional<Closeable> lock = disk.tryLock(directory.resolve(LOCK_FILE));
+      lock.ifPresent(locks::add);
+      disk.syncDirectory(directory);
+      return lock.isPresent();
+    } catch (IOException e) {
+      throw new IOException(
+          directory
+              + " cannot be written ("
+              + Failures.describe(e)
+              + "). Mount or mend its disk, or let this user write there."
+              + " To do without it, take it out of dataDirs, and copy its dateline-v1-* files into a directory that is in them.",
+          e);
+    }
   }
 
   /** Whether no agent has the directories open. */

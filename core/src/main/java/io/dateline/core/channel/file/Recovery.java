@@ -153,7 +153,7 @@ final class Recovery {
             segments.get(i - 1).files().get(0)
                 + " and "
                 + segments.get(i).files().get(0)
-                + " belong to different logs. Drain each with a channel of its own.");
+                + " belong to different logs. Drain each with a channel of its own, then delete the dateline-v1-* files of one.");
       }
     }
   }

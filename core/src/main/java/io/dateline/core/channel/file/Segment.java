@@ -6,6 +6,6 @@ import java.util.List;
 /** A segment, and those of its files that exist. */
 record Segment(SegmentName name, List<Path> files) {
   boolean lacksFiles() {
-    return files.size() < name.parts();
+    return files.stream().map(Path::getFileName).distinct().count() < name.parts();
   }
 }

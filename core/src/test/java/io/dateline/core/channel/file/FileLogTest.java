@@ -253,6 +253,32 @@ class FileLogTest {
   }
 
   @Test
+  void aCopyOfOnePartDoesNotPassForTheMissingOne() throws Exception {
+    backlog(100, "one", "two");
+    Path part = files("one", ".log").get(0);
+    Files.copy(part, Files.createDirectory(root.resolve("three")).resolve(part.getFileName()));
+
+    assertThatThrownBy(() -> start("one", "three")).hasMessageContaining("spread over 2");
+  }
+
+  @Test
+  void aDirectoryThatCannotBeWrittenIsRefusedWithAWayOut() throws Exception {
+    backlog(100, "one", "two");
+    Files.delete(root.resolve("two/dateline.lock"));
+    Files.createDirectory(root.resolve("two/dateline.lock"));
+
+    assertThatThrownBy(() -> start("one", "two"))
+        .hasMessageContainingAll(
+            root.resolve("two") + " cannot be written", "copy its dateline-v1-*");
+
+    for (Path part : files("two", ".log")) {
+      Files.copy(part, root.resolve("one").resolve(part.getFileName()));
+    }
+    deliver(100, "one");
+    assertThat(sink.bodies()).isEqualTo(bodies("a", 0, 100));
+  }
+
+  @Test
   void aLostDirectoryCanBeGivenUpAndItsEventsAreCounted() throws Exception {
     maxFileBytes = 500;
     backlog(200, "one", "two");
@@ -276,7 +302,8 @@ class FileLogTest {
     assertThatThrownBy(() -> start("two", "one")).hasMessageContaining("in use by another agent");
     first.stop();
     start("two").stop();
-    assertThatThrownBy(() -> start("one", "two")).hasMessageContaining("different logs");
+    assertThatThrownBy(() -> start("one", "two"))
+        .hasMessageContainingAll("different logs", "then delete the dateline-v1-* files of one");
     Files.createFile(root.resolve("one/dateline-v2-anything"));
     assertThatThrownBy(() -> start("one")).hasMessageContaining("newer Dateline");
   }
