@@ -4,7 +4,6 @@ import io.dateline.core.config.Key;
 import io.dateline.core.config.Settings;
 import io.dateline.core.config.Spelling;
 import io.dateline.core.report.Failures;
-import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -14,11 +13,10 @@ import org.apache.kafka.common.config.ConfigException;
 
 /** Checks the settings that pass through to one of Kafka's clients. */
 final class PassedSettings {
-  private static final List<String> SERIALIZERS =
-      List.of(
-          ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG);
-
-  /** Of these, Flume can run only those that write what Dateline does. */
+  /**
+   * Of Kafka's own serializers and deserializers, Flume can run only those that do as Dateline
+   * does.
+   */
   private static final String KAFKAS_SERIALIZERS = "org.apache.kafka.common.serialization.";
 
   private PassedSettings() {}
@@ -39,21 +37,14 @@ final class PassedSettings {
         "org.apache.kafka.clients.producer.UniformStickyPartitioner")) {
       values.put(ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG, "true");
     }
-    for (String name : SERIALIZERS) {
-      if (!values.getOrDefault(name, KAFKAS_SERIALIZERS).startsWith(KAFKAS_SERIALIZERS)) {
-        settings.error(
-            WriterKeys.PRODUCER.name() + name,
-            "is not supported: keys are written as UTF-8 and bodies as they are. Remove it, and change events in an interceptor.");
-      }
-    }
+
     return values;
   }
 
   private static Map<String, String> checked(
       Settings settings, Key<String> family, String client, ConfigDef definitions) {
     Map<String, String> values = settings.family(family);
-    // Flume's Kafka has this value, which tries only a name's first address. Today's tries them
-    // all.
+    // Flume's Kafka has this value, for a name's first address. Today's tries them all.
     values.remove(CommonClientConfigs.CLIENT_DNS_LOOKUP_CONFIG, "default");
     values.forEach(
         (name, value) -> {
@@ -68,6 +59,10 @@ final class PassedSettings {
                             fullName,
                             "is not a setting of Kafka's %s. Did you mean %s%s?"
                                 .formatted(client, family.name(), meant)));
+          } else if (name.endsWith("serializer") && !value.startsWith(KAFKAS_SERIALIZERS)) {
+            settings.error(
+                fullName,
+                "is not supported: keys are UTF-8, and bodies stay as they are. Remove it, and change events in an interceptor.");
           } else if (known.type() != ConfigDef.Type.CLASS && !hasKeyOfItsOwn(fullName)) {
             checkValue(known, value, fullName, settings);
           }

@@ -81,6 +81,8 @@ class KafkaSourceTypeTest {
     "kafka.topics, logs-.*, kafka.topics.regex",
     "kafka.topics, one two, commas",
     "kafka.consumer.auto.offset.reset, smallest, earliest",
+    "kafka.consumer.value.deserializer, my.Decrypting, in an interceptor",
+    "kafka.consumer.key.deserializer, my.Padded, in an interceptor",
     "kafka.consumer.session.timeout.ms, 30s, Not a number",
     "kafka.consumer.isolation.level, serializable, read_committed"
   })
