@@ -2,8 +2,10 @@ package io.dateline.core.report;
 
 import io.dateline.core.config.Secrets;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.util.Objects;
 
 /** Turns exceptions into one line for a user. */
@@ -22,6 +24,12 @@ public final class Failures {
     }
     if (failure instanceof FileAlreadyExistsException) {
       return failure.getMessage() + ": a file of that name exists";
+    }
+    if (failure instanceof NotDirectoryException) {
+      return failure.getMessage() + ": not a directory";
+    }
+    if (failure instanceof DirectoryNotEmptyException) {
+      return failure.getMessage() + ": the directory is not empty";
     }
     String message = Objects.toString(failure.getMessage(), "");
     return Secrets.redact(message.lines().findFirst().orElse(failure.getClass().getSimpleName()));

@@ -27,7 +27,13 @@ final class DataDirs implements Closeable {
     private final transient Path directory;
 
     DirectoryException(Path directory, IOException cause) {
-      super("Cannot write in " + directory + ": " + Failures.describe(cause) + ".", cause);
+      super(
+          "Cannot write in "
+              + directory
+              + ": "
+              + Failures.describe(cause)
+              + ". Mount or mend its disk. If it was deleted, restart the agent.",
+          cause);
       this.directory = directory;
     }
 
