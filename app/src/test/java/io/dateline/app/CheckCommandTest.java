@@ -48,6 +48,48 @@ class CheckCommandTest {
     return check(config.getBytes(UTF_8), more);
   }
 
+  private static final String TWO_TAILERS =
+      """
+      a1.sources = r1 r2
+      a1.channels = c1 c2
+      a1.sinks = k1 k2
+      """
+          + tailer(1)
+          + tailer(2);
+
+  private static String tailer(int number) {
+    return """
+    a1.sources.rN.type = TAILDIR
+    a1.sources.rN.filegroups = all
+    a1.sources.rN.filegroups.all = DIR/appN.log
+    a1.sources.rN.positionFile = DIR/positionsN.json
+    a1.sources.rN.channels = cN
+    a1.channels.cN.type = file
+    a1.channels.cN.dataDirs = DIR/dataN
+    a1.sinks.kN.type = null
+    a1.sinks.kN.channel = cN
+    """
+        .replace("N", Integer.toString(number));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      channels.c2.dataDirs = DIR/data2 | 0 | 0 errors
+      channels.c2.dataDirs = DIR/data2, DIR/x/../data1 | 1 | c2.dataDirs: c1 and c2 both use
+      sources.r2.positionFile = DIR/positions1.json | 1 | r2.positionFile: r1 and r2 both use
+      channels.c2.dataDirs = DIR/a.conf | 1 | a.conf: not a directory
+      """)
+  void findsPathsThatTheAgentCouldNotLock(String line, int exitCode, String message)
+      throws IOException {
+    Run run = check((TWO_TAILERS + "a1." + line).replace("DIR/", dir + "/"));
+
+    assertThat(run.output()).contains(message);
+    assertThat(run.exitCode()).isEqualTo(exitCode);
+  }
+
   @Test
   void statesEachRoutesGuaranteeAndZone() throws IOException {
     Run run = check(CLEAN);

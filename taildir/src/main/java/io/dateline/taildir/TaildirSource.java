@@ -1,6 +1,7 @@
 package io.dateline.taildir;
 
 import io.dateline.core.component.Census;
+import io.dateline.core.component.LockedPath;
 import io.dateline.core.component.Outlet;
 import io.dateline.core.component.Replay;
 import io.dateline.core.component.Source;
@@ -44,6 +45,11 @@ record TaildirSource(
   @Override
   public Optional<Census> census() {
     return Optional.of(catchUps);
+  }
+
+  @Override
+  public List<LockedPath> lockedPaths() {
+    return List.of(new LockedPath(TaildirKeys.POSITION_FILE.name(), positionFile));
   }
 
   @Override

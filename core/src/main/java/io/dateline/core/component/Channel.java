@@ -2,6 +2,7 @@ package io.dateline.core.component;
 
 import io.dateline.core.counters.Counters;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -39,6 +40,10 @@ public record Channel(
     /** Whether such a source writes to it. If not, its events go straight to the sinks. */
     default boolean takes(Replay replay) {
       return true;
+    }
+
+    default List<LockedPath> lockedPaths() {
+      return List.of();
     }
 
     /** Opened once for each source, each on a thread of its own. */

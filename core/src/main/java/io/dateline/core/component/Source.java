@@ -1,5 +1,6 @@
 package io.dateline.core.component;
 
+import java.util.List;
 import java.util.Optional;
 
 /** A configured source. One that cannot replay hands its events to an {@code Inbox}. */
@@ -30,6 +31,10 @@ public interface Source {
   /** False only if it is certain that none of its events has the header. */
   default boolean maySetHeader(String name) {
     return true;
+  }
+
+  default List<LockedPath> lockedPaths() {
+    return List.of();
   }
 
   /** Called on the thread that will run the reader. */

@@ -58,6 +58,7 @@ public final class Planner {
   private final Set<String> fedChannels = new HashSet<>();
   private final List<Topology.BoundSource> boundSources = new ArrayList<>();
   private final Map<String, Topology.BoundChannel> boundChannels = new LinkedHashMap<>();
+  private final PathOwners pathOwners = new PathOwners();
   private final Outline outline = Outline.empty();
 
   /** While a binding is broken, a channel that lacks a side is only its echo. */
@@ -133,6 +134,7 @@ public final class Planner {
         sources
             .typeOf(name, catalog.sources(), SOURCE_BINDINGS, host)
             .flatMap(type -> type.configure(name, settings, host));
+    source.ifPresent(configured -> pathOwners.add(name, configured.lockedPaths(), settings));
     List<String> bound =
         boundChannels(sources, name, CHANNELS, settings.find(CHANNELS).orElse(List.of()));
     fedChannels.addAll(bound);
@@ -214,6 +216,7 @@ public final class Planner {
             Optional.ofNullable(sinksByName.get(sink))
                 .ifPresent(configured -> bound.put(sink, configured)));
     Optional<Channel.Log> log = channel.flatMap(Channel::log);
+    log.ifPresent(each -> pathOwners.add(name, each.lockedPaths(), settings));
     for (Topology.BoundSource source : feeding) {
       log.ifPresent(
           each -> each.intake().verifyFeed(source.source(), source.interceptors(), settings));

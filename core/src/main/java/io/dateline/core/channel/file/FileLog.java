@@ -6,6 +6,7 @@ import io.dateline.core.component.Census;
 import io.dateline.core.component.Channel;
 import io.dateline.core.component.FatalException;
 import io.dateline.core.component.Guarantee;
+import io.dateline.core.component.LockedPath;
 import io.dateline.core.component.Outlet;
 import io.dateline.core.component.Replay;
 import io.dateline.core.component.Sink;
@@ -64,6 +65,11 @@ public final class FileLog implements Channel.Log {
   public static boolean isUnsettled(List<Path> dataDirs) throws IOException {
     Listing listing = Listing.of(new LocalDisk(), dataDirs);
     return !listing.segments().isEmpty() && !listing.has(Listing.Note.SETTLED, listing.newest());
+  }
+
+  @Override
+  public List<LockedPath> lockedPaths() {
+    return options.dataDirs().stream().map(each -> new LockedPath("dataDirs", each)).toList();
   }
 
   @Override
