@@ -192,7 +192,7 @@ class BesideFlumeIT {
     successor.stop();
 
     Duration lease = REAL_LEASES ? Duration.ofMinutes(1) : Duration.ofMillis(500);
-    try (AutoCloseable unused = scenario.hdfs().shortenLeases(lease)) {
+    try (AutoCloseable unused = scenario.hdfs().limitLeases(lease)) {
       assertThat(salvage(0, "--apply")).contains("Salvaged 4,500 events from 4 files");
     }
     assertThat(salvage(0, "--apply")).contains("Flume left no unfinished file.");

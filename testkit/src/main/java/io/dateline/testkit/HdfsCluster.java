@@ -103,8 +103,8 @@ public final class HdfsCluster implements AutoCloseable {
     return namesystem::writeUnlock;
   }
 
-  /** Shortens the minute for which a silent writer keeps its files, until the result is closed. */
-  public AutoCloseable shortenLeases(Duration softLimit) {
+  /** Replaces the minute for which a silent writer keeps its files, until the result is closed. */
+  public AutoCloseable limitLeases(Duration softLimit) {
     long hardLimitMillis = Duration.ofMinutes(20).toMillis();
     cluster.setLeasePeriod(softLimit.toMillis(), hardLimitMillis, activeNameNode);
     return () ->

@@ -14,9 +14,11 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -48,6 +50,8 @@ public final class SalvageCommand implements Callable<Integer> {
 
   /** By file system and path. */
   private final Map<String, Outcome> outcomes = new TreeMap<>();
+
+  private final Set<String> deadWriters = new HashSet<>();
 
   private final List<Visit> visits = new ArrayList<>();
 
@@ -179,7 +183,7 @@ public final class SalvageCommand implements Callable<Integer> {
       this.names = new FlumeNames(sink.flumeNames());
       this.storage = sink.connect();
       this.files = storage.foreignFiles().orElseThrow();
-      this.salvage = new Salvage(names, sink.format(), storage, files);
+      this.salvage = new Salvage(names, sink.format(), storage, files, deadWriters);
     }
 
     String keyOf(String path) {

@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Salvages one sink's unfinished files. An {@link Attempt} writes a whole copy aside, moves the
@@ -29,6 +30,7 @@ public final class Salvage {
   private final Format format;
   private final Storage storage;
   private final ForeignFiles files;
+  private final Set<String> deadWriters;
 
   private interface Work {
     Outcome run() throws IOException;
@@ -47,7 +49,14 @@ public final class Salvage {
     }
   }
 
-  public Salvage(FlumeNames names, Format format, Storage storage, ForeignFiles files) {
+  /** The sinks of one run share {@code deadWriters}, since one Flume holds the files of all. */
+  public Salvage(
+      FlumeNames names,
+      Format format,
+      Storage storage,
+      ForeignFiles files,
+      Set<String> deadWriters) {
+    this.deadWriters = deadWriters;
     this.names = names;
     this.format = format;
     this.storage = storage;
@@ -67,7 +76,7 @@ public final class Salvage {
         path,
         () -> {
           if (files.mayBeOpen(path)) {
-            files.closeIfAbandoned(path);
+            files.closeIfAbandoned(path, deadWriters);
             return new Outcome(path, State.OPEN, 0, "");
           }
           return replace(Attempt.fresh(names.root(), path));

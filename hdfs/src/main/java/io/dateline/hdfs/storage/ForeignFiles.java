@@ -3,6 +3,7 @@ package io.dateline.hdfs.storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Set;
 
 /** Files that another program wrote, and may still be writing. Nothing here disturbs it. */
 public interface ForeignFiles {
@@ -19,6 +20,10 @@ public interface ForeignFiles {
   /** False once the file is gone, or is known to have no writer. */
   boolean mayBeOpen(String path) throws IOException;
 
-  /** Has the file closed, soon, if its writer has shown no sign of life for a minute. */
-  void closeIfAbandoned(String path) throws IOException;
+  /**
+   * Has the file closed, soon, if its writer has shown no sign of life for a minute.
+   *
+   * @param deadWriters those that earlier calls found dead; this call may add one
+   */
+  void closeIfAbandoned(String path, Set<String> deadWriters) throws IOException;
 }

@@ -2,13 +2,16 @@ package io.dateline.hdfs.storage;
 
 import static io.dateline.hdfs.storage.HadoopStorage.pathOf;
 
+import io.dateline.core.report.Failures;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.RemoteIterator;
@@ -22,6 +25,12 @@ record HadoopForeignFiles(DistributedFileSystem fileSystem, Login login) impleme
       Set.of(
           "org.apache.hadoop.hdfs.protocol.AlreadyBeingCreatedException",
           "org.apache.hadoop.hdfs.protocol.RecoveryInProgressException");
+
+  // Only its refusals tell an ordinary user who holds a lease.
+  private static final String LEASE_HAD_EXPIRED = "because lease recovery is in progress";
+  private static final Pattern FORMER_HOLDER =
+      Pattern.compile("another recovery is in progress by (\\S+)");
+  private static final Pattern HOLDER = Pattern.compile("lease is currently owned by (\\S+)");
 
   @Override
   public List<Child> children(String directory, int limit) throws IOException {
@@ -72,29 +81,50 @@ record HadoopForeignFiles(DistributedFileSystem fileSystem, Login login) impleme
 
   /**
    * {@code recoverLease} would take the file from a live writer too. Asked to append, the NameNode
-   * recovers only a lease that has not been renewed.
+   * recovers only a lease that has not been renewed. But that renews it, for all the writer's other
+   * files, so those are taken by force.
    */
   @Override
-  public void closeIfAbandoned(String path) throws IOException {
+  public void closeIfAbandoned(String path, Set<String> deadWriters) throws IOException {
     login.running(
         "close " + locate(path),
         () -> {
           try {
-            fileSystem
-                .append(
-                    pathOf(path),
-                    EnumSet.of(CreateFlag.APPEND, CreateFlag.NEW_BLOCK),
-                    BUFFER_BYTES,
-                    /* progress= */ null)
-                .close();
+            String refusal = refusalToAppend(path);
+            if (refusal.contains(LEASE_HAD_EXPIRED)) {
+              nameIn(refusalToAppend(path), FORMER_HOLDER).ifPresent(deadWriters::add);
+            } else if (nameIn(refusal, HOLDER).filter(deadWriters::contains).isPresent()) {
+              fileSystem.recoverLease(pathOf(path));
+            }
           } catch (FileNotFoundException e) {
             // Its writer has finished and renamed it.
-          } catch (RemoteException e) {
-            if (!STILL_LEASED.contains(e.getClassName())) {
-              throw e;
-            }
           }
         });
+  }
+
+  /**
+   * The NameNode's reason, less the path, which could hold any words. Empty if it is closed now.
+   */
+  private String refusalToAppend(String path) throws IOException {
+    try {
+      fileSystem
+          .append(
+              pathOf(path),
+              EnumSet.of(CreateFlag.APPEND, CreateFlag.NEW_BLOCK),
+              BUFFER_BYTES,
+              /* progress= */ null)
+          .close();
+      return "";
+    } catch (RemoteException e) {
+      if (!STILL_LEASED.contains(e.getClassName())) {
+        throw e;
+      }
+      return Failures.describe(e).replace(path, "");
+    }
+  }
+
+  private static Optional<String> nameIn(String refusal, Pattern naming) {
+    return naming.matcher(refusal).results().findFirst().map(found -> found.group(1));
   }
 
   private String locate(String path) {

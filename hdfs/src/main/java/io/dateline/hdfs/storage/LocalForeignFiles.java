@@ -10,6 +10,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A local file has no lease, but Linux shows which files each process has open. */
@@ -71,7 +72,7 @@ final class LocalForeignFiles implements ForeignFiles {
 
   /** The kernel has done so. */
   @Override
-  public void closeIfAbandoned(String path) {}
+  public void closeIfAbandoned(String path, Set<String> deadWriters) {}
 
   private static void requireWritersInSight(Path file) throws IOException {
     if (!Files.isDirectory(PROCESSES.resolve("self"))) {

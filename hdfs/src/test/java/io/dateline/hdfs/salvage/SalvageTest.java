@@ -22,6 +22,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -61,7 +62,7 @@ class SalvageTest {
   }
 
   private Salvage salvage(Format format) {
-    return new Salvage(byDay(), format, DISK, FILES);
+    return new Salvage(byDay(), format, DISK, FILES, Set.of());
   }
 
   private Path leave(String name, String content) throws IOException {
@@ -126,7 +127,8 @@ class SalvageTest {
                 byDay(),
                 Format.lines(),
                 withStepAroundCalls(Storage.class, DISK, step),
-                withStepAroundCalls(ForeignFiles.class, FILES, step)));
+                withStepAroundCalls(ForeignFiles.class, FILES, step),
+                Set.of()));
       } catch (Crash expected) {
         loaded.addAll(take("2022-06-07", ".*-salvaged"));
       }
