@@ -12,9 +12,7 @@ record ClientSettings(String servers, String group, Map<String, String> override
     Map<String, Object> settings = new HashMap<>();
     settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
     settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, batchEvents);
-    settings.put(
-        ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
-        (int) Math.min(readAheadBytes / 2, ConsumerConfig.DEFAULT_FETCH_MAX_BYTES));
+    settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, fetchBytes(readAheadBytes));
     // The kernel's own tuning; Kafka's fixed 64 KiB costs a system call for each such piece.
     settings.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
     settings.put(ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG, false);
@@ -29,6 +27,19 @@ record ClientSettings(String servers, String group, Map<String, String> override
     // The consumer must never move on its own: every position comes from a claim.
     settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
     return settings;
+  }
+
+  /**
+   * A whole number of partitions' shares. Brokers take partitions in turn, so a remainder would
+   * fall to the same ones every time. In a replay they would drop days behind the others, and
+   * reopen each day's files.
+   */
+  private int fetchBytes(long readAheadBytes) {
+    int bytes = (int) Math.min(readAheadBytes / 2, ConsumerConfig.DEFAULT_FETCH_MAX_BYTES);
+    String set = overrides.get(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG);
+    int share =
+        set == null ? ConsumerConfig.DEFAULT_MAX_PARTITION_FETCH_BYTES : Integer.parseInt(set);
+    return 0 < share && share < bytes ? bytes - bytes % share : bytes;
   }
 
   Connection connection() {
