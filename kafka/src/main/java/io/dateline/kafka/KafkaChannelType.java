@@ -110,16 +110,22 @@ public final class KafkaChannelType implements ChannelType {
             Map.of());
     TopicChoice topic = TopicChoice.always(settings.get(TOPIC));
     return WriterKeys.sinkOf(wiring.channelName(), settings, host, topic, layout)
-        .map(
-            writer ->
-                new Channel(
-                    writer.describe()
-                        + (wiring.hasSink()
-                            ? ", group " + settings.get(KafkaSourceKeys.GROUP_ID)
-                            : ""),
-                    QUEUE_EVENTS,
-                    QUEUE_BYTES,
-                    Optional.of(new KafkaLog(writer, readerOf(writer, settings, consumer)))));
+        .map(writer -> channelOf(writer, readerOf(writer, settings, consumer), wiring, settings));
+  }
+
+  private static Channel channelOf(
+      KafkaSink writer, KafkaSource reader, Wiring wiring, Settings settings) {
+    if (!wiring.sources().isEmpty()) {
+      PassedSettings.requirePlugins(writer, settings);
+    }
+    if (wiring.hasSink()) {
+      PassedSettings.requirePlugins(reader, settings);
+    }
+    return new Channel(
+        writer.describe() + (wiring.hasSink() ? ", group " + reader.clients().group() : ""),
+        QUEUE_EVENTS,
+        QUEUE_BYTES,
+        Optional.of(new KafkaLog(writer, reader)));
   }
 
   private static KafkaSource readerOf(

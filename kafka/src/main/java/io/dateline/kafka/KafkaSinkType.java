@@ -94,6 +94,8 @@ public final class KafkaSinkType implements SinkType {
             settings.find(WriterKeys.PARTITION_HEADER).orElse(null),
             settings.find(TIMESTAMP_HEADER).orElse(null),
             settings.family(HEADERS));
-    return WriterKeys.sinkOf(name, settings, host, topic, layout).map(Sink.class::cast);
+    Optional<KafkaSink> sink = WriterKeys.sinkOf(name, settings, host, topic, layout);
+    sink.ifPresent(writer -> PassedSettings.requirePlugins(writer, settings));
+    return sink.map(Sink.class::cast);
   }
 }

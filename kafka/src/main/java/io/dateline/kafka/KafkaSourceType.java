@@ -63,16 +63,19 @@ public final class KafkaSourceType implements SourceType {
             settings.get(FLUME_FORMAT),
             settings.get(SET_TOPIC_HEADER) ? settings.get(TOPIC_HEADER) : null,
             settings.family(HEADERS));
-    return settings
-        .find(BOOTSTRAP_SERVERS)
-        .map(
-            servers ->
-                new KafkaSource(
-                    new ClientSettings(
-                        String.join(",", servers), settings.get(GROUP_ID), consumer, host),
-                    subscription,
-                    settings.get(OFFSET_RESET),
-                    settings.get(BATCH_SIZE),
-                    records));
+    Optional<KafkaSource> source =
+        settings
+            .find(BOOTSTRAP_SERVERS)
+            .map(
+                servers ->
+                    new KafkaSource(
+                        new ClientSettings(
+                            String.join(",", servers), settings.get(GROUP_ID), consumer, host),
+                        subscription,
+                        settings.get(OFFSET_RESET),
+                        settings.get(BATCH_SIZE),
+                        records));
+    source.ifPresent(reader -> PassedSettings.requirePlugins(reader, settings));
+    return source.map(Source.class::cast);
   }
 }

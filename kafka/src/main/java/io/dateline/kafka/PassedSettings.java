@@ -3,8 +3,10 @@ package io.dateline.kafka;
 import io.dateline.core.config.Key;
 import io.dateline.core.config.Settings;
 import io.dateline.core.config.Spelling;
+import io.dateline.core.config.ValueType;
 import io.dateline.core.report.Failures;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -18,6 +20,13 @@ final class PassedSettings {
    * does.
    */
   private static final String KAFKAS_SERIALIZERS = "org.apache.kafka.common.serialization.";
+
+  /** Kafka declares these as plain lists. */
+  private static final Set<String> CLASS_LISTS =
+      Set.of(
+          ProducerConfig.INTERCEPTOR_CLASSES_CONFIG,
+          ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG,
+          CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG);
 
   private PassedSettings() {}
 
@@ -36,9 +45,45 @@ final class PassedSettings {
         ProducerConfig.PARTITIONER_CLASS_CONFIG,
         "org.apache.kafka.clients.producer.UniformStickyPartitioner")) {
       values.put(ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG, "true");
+      // Kafka's adaptive choice shuns a partition with a long queue, which is not uniform.
+      values.putIfAbsent(ProducerConfig.PARTITIONER_ADAPTIVE_PARTITIONING_ENABLE_CONFIG, "false");
     }
-
     return values;
+  }
+
+  /** Reports the plugins that the consumer would not find. It loads none of them. */
+  static void requirePlugins(KafkaSource reader, Settings settings) {
+    requirePlugins(reader.clients().connection(), ConsumerConfig.configDef(), settings);
+  }
+
+  static void requirePlugins(KafkaSink writer, Settings settings) {
+    requirePlugins(writer.producer().connection(), ProducerConfig.configDef(), settings);
+  }
+
+  private static void requirePlugins(Connection client, ConfigDef definitions, Settings settings) {
+    for (ConfigDef.ConfigKey known : definitions.configKeys().values()) {
+      if (!namesPlugins(known)) {
+        continue;
+      }
+      String value = client.overrides().getOrDefault(known.name, "");
+      for (String plugin : ValueType.COMMA_LIST.parser().apply(value)) {
+        if (!client.host().supplies(plugin) && !isBundled(plugin)) {
+          settings.error(
+              client.family() + known.name,
+              "the class %s is not found. Put its jar in plugins.d/NAME/lib, or pass it with -C."
+                  .formatted(plugin));
+        }
+      }
+    }
+  }
+
+  private static boolean namesPlugins(ConfigDef.ConfigKey known) {
+    return CLASS_LISTS.contains(known.name)
+        || (known.type() == ConfigDef.Type.CLASS && !known.name.endsWith("serializer"));
+  }
+
+  private static boolean isBundled(String className) {
+    return PassedSettings.class.getResource("/" + className.replace('.', '/') + ".class") != null;
   }
 
   private static Map<String, String> checked(
@@ -50,6 +95,9 @@ final class PassedSettings {
         (name, value) -> {
           String fullName = family.name() + name;
           ConfigDef.ConfigKey known = definitions.configKeys().get(name);
+          if (hasKeyOfItsOwn(fullName)) {
+            return;
+          }
           if (known == null) {
             // A client's plugins have keys of their own, so only a near miss is worth a warning.
             Spelling.closest(name, definitions.names())
@@ -63,7 +111,7 @@ final class PassedSettings {
             settings.error(
                 fullName,
                 "is not supported: keys are UTF-8, and bodies stay as they are. Remove it, and change events in an interceptor.");
-          } else if (known.type() != ConfigDef.Type.CLASS && !hasKeyOfItsOwn(fullName)) {
+          } else if (known.type() != ConfigDef.Type.CLASS) {
             checkValue(known, value, fullName, settings);
           }
         });
@@ -72,7 +120,8 @@ final class PassedSettings {
 
   private static boolean hasKeyOfItsOwn(String fullName) {
     return fullName.equals(KafkaSourceKeys.OFFSET_RESET.name())
-        || fullName.equals(WriterKeys.ACKS.name());
+        || fullName.equals(WriterKeys.ACKS.name())
+        || fullName.equals(WriterKeys.PRODUCER_TYPE.name());
   }
 
   private static void checkValue(

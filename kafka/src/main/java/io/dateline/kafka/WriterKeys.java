@@ -30,6 +30,8 @@ final class WriterKeys {
           "kafka.producer.",
           "Passed to Kafka's producer. `transactional.id` is taken as a prefix, `dateline` if unset.",
           ProducerConfig.configNames());
+  static final Key<String> PRODUCER_TYPE =
+      Key.noEffect("kafka.producer.type", "It chose between the producers of Kafka 0.8.");
   static final Key<Integer> DEFAULT_PARTITION =
       Key.optional(
           "defaultPartitionId",
@@ -58,7 +60,8 @@ final class WriterKeys {
           PARTITION_HEADER,
           TRANSACTIONS,
           POSITIONS_TOPIC,
-          LocalQuarantine.DIRECTORY);
+          LocalQuarantine.DIRECTORY,
+          PRODUCER_TYPE);
 
   private WriterKeys() {}
 

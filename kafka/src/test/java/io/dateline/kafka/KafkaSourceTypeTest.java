@@ -68,6 +68,17 @@ class KafkaSourceTypeTest {
   }
 
   @Test
+  void namesTheOneMissingClassOfAList() {
+    configureWith(
+        Map.of(
+            "kafka.consumer.partition.assignment.strategy",
+            "org.apache.kafka.clients.consumer.RangeAssignor, my.Absent"));
+
+    assertThat(onlyProblem(Problem.Severity.ERROR))
+        .contains("partition.assignment.strategy", "my.Absent is not found", "plugins.d");
+  }
+
+  @Test
   void warnsOfAMistypedConsumerSetting() {
     configureWith(Map.of("kafka.consumer.sesion.timeout.ms", "9000"));
 

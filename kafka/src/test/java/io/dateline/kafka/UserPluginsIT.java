@@ -38,7 +38,7 @@ class UserPluginsIT extends WritingFixture {
     public void close() {}
   }
 
-  public static final class KeyBeforeBody implements ProducerInterceptor<String, byte[]> {
+  public static class KeyBeforeBody implements ProducerInterceptor<String, byte[]> {
     private String separator = "";
 
     @Override
@@ -54,6 +54,13 @@ class UserPluginsIT extends WritingFixture {
 
     @Override
     public void close() {}
+  }
+
+  public static final class LacksALibrary extends KeyBeforeBody {
+    @Override
+    public void configure(Map<String, ?> settings) {
+      throw new LinkageError("my/Absent", new ClassNotFoundException("my.Absent"));
+    }
   }
 
   @Test
@@ -83,8 +90,8 @@ class UserPluginsIT extends WritingFixture {
   }
 
   @Test
-  void aMissingClassIsCalledMissing() {
-    out.set("kafka.producer.interceptor.classes", "my.Absent");
+  void aPluginsMissingLibraryIsCalledMissing() {
+    out.set("kafka.producer.interceptor.classes", LacksALibrary.class.getName());
 
     assertThatThrownBy(() -> out.claim(out.start(Replay.NONE)))
         .isInstanceOf(FatalException.class)

@@ -86,6 +86,8 @@ class WriterSettingsTest {
   @ValueSource(
       strings = {
         "client.dns.lookup=default",
+        "type=sync",
+        "partitioner.class=org.apache.kafka.clients.producer.RoundRobinPartitioner",
         "key.serializer=org.apache.kafka.common.serialization.StringSerializer",
         "value.serializer=org.apache.kafka.common.serialization.ByteArraySerializer"
       })
@@ -94,6 +96,29 @@ class WriterSettingsTest {
 
     assertThat(problems.list()).isEmpty();
     assertThat(producer).doesNotContainValue("default");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, true, consumer", "true, false, producer"})
+  void aChannelNeedsThePluginsOfOnlyTheSideThatItUses(
+      boolean hasSource, boolean hasSink, String side) {
+    Source source =
+        new KafkaSourceType().configure("r1", settings("kafka.topics=in"), HOST).orElseThrow();
+    Settings settings =
+        settings(
+            "kafka.consumer.interceptor.classes=my.Absent kafka.producer.interceptor.classes=my.Absent");
+
+    var unused =
+        new KafkaChannelType()
+            .configure(
+                settings,
+                new ChannelType.Wiring("c1", hasSource ? List.of(source) : List.of(), hasSink),
+                HOST);
+
+    assertThat(problems.list())
+        .singleElement()
+        .asString()
+        .contains("kafka." + side + ".interceptor.classes", "my.Absent is not found");
   }
 
   @Test
@@ -118,6 +143,9 @@ class WriterSettingsTest {
     "kafka.producer.acks=2, Use all",
     "kafka.producer.value.serializer=my.Encrypting, in an interceptor",
     "kafka.producer.key.serializer=my.Padded, in an interceptor",
+    "kafka.producer.partitioner.class=my.Absent, my.Absent is not found",
+    "kafka.producer.interceptor.classes=my.Absent, my.Absent is not found",
+    "kafka.producer.sasl.login.class=my.Absent, my.Absent is not found",
     "kafka.producer.linger.ms=soon, Not a number"
   })
   void refusesABadValueWithAHint(String setting, String hint) {
