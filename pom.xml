@@ -168,6 +168,10 @@
           <version>3.14.1</version>
           <configuration>
             <proc>none</proc>
+            <compilerArgs>
+              <!-- Linking each concatenation at its first use would slow every start. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
@@ -256,11 +260,9 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <showWarnings>true</showWarnings>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Xlint:all,-processing,-serial,-classfile,-options,-path,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>
-                <!-- Linking each concatenation at its first use would slow every start. -->
-                <arg>-XDstringConcat=inline</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
               <annotationProcessorPaths>
