@@ -116,10 +116,10 @@ public final class KafkaChannelType implements ChannelType {
   private static Channel channelOf(
       KafkaSink writer, KafkaSource reader, Wiring wiring, Settings settings) {
     if (!wiring.sources().isEmpty()) {
-      PassedSettings.requirePlugins(writer, settings);
+      MissingPlugins.warnOf(writer, settings);
     }
     if (wiring.hasSink()) {
-      PassedSettings.requirePlugins(reader, settings);
+      MissingPlugins.warnOf(reader, settings);
     }
     return new Channel(
         writer.describe() + (wiring.hasSink() ? ", group " + reader.clients().group() : ""),

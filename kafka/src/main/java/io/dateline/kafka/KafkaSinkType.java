@@ -95,7 +95,7 @@ public final class KafkaSinkType implements SinkType {
             settings.find(TIMESTAMP_HEADER).orElse(null),
             settings.family(HEADERS));
     Optional<KafkaSink> sink = WriterKeys.sinkOf(name, settings, host, topic, layout);
-    sink.ifPresent(writer -> PassedSettings.requirePlugins(writer, settings));
+    sink.ifPresent(writer -> MissingPlugins.warnOf(writer, settings));
     return sink.map(Sink.class::cast);
   }
 }

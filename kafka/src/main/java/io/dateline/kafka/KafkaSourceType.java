@@ -75,7 +75,7 @@ public final class KafkaSourceType implements SourceType {
                         settings.get(OFFSET_RESET),
                         settings.get(BATCH_SIZE),
                         records));
-    source.ifPresent(reader -> PassedSettings.requirePlugins(reader, settings));
+    source.ifPresent(reader -> MissingPlugins.warnOf(reader, settings));
     return source.map(Source.class::cast);
   }
 }

@@ -3,10 +3,8 @@ package io.dateline.kafka;
 import io.dateline.core.config.Key;
 import io.dateline.core.config.Settings;
 import io.dateline.core.config.Spelling;
-import io.dateline.core.config.ValueType;
 import io.dateline.core.report.Failures;
 import java.util.Map;
-import java.util.Set;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -20,13 +18,6 @@ final class PassedSettings {
    * does.
    */
   private static final String KAFKAS_SERIALIZERS = "org.apache.kafka.common.serialization.";
-
-  /** Kafka declares these as plain lists. */
-  private static final Set<String> CLASS_LISTS =
-      Set.of(
-          ProducerConfig.INTERCEPTOR_CLASSES_CONFIG,
-          ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG,
-          CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG);
 
   private PassedSettings() {}
 
@@ -49,41 +40,6 @@ final class PassedSettings {
       values.putIfAbsent(ProducerConfig.PARTITIONER_ADAPTIVE_PARTITIONING_ENABLE_CONFIG, "false");
     }
     return values;
-  }
-
-  /** Reports the plugins that the consumer would not find. It loads none of them. */
-  static void requirePlugins(KafkaSource reader, Settings settings) {
-    requirePlugins(reader.clients().connection(), ConsumerConfig.configDef(), settings);
-  }
-
-  static void requirePlugins(KafkaSink writer, Settings settings) {
-    requirePlugins(writer.producer().connection(), ProducerConfig.configDef(), settings);
-  }
-
-  private static void requirePlugins(Connection client, ConfigDef definitions, Settings settings) {
-    for (ConfigDef.ConfigKey known : definitions.configKeys().values()) {
-      if (!namesPlugins(known)) {
-        continue;
-      }
-      String value = client.overrides().getOrDefault(known.name, "");
-      for (String plugin : ValueType.COMMA_LIST.parser().apply(value)) {
-        if (!client.host().supplies(plugin) && !isBundled(plugin)) {
-          settings.error(
-              client.family() + known.name,
-              "the class %s is not found. Put its jar in plugins.d/NAME/lib, or pass it with -C."
-                  .formatted(plugin));
-        }
-      }
-    }
-  }
-
-  private static boolean namesPlugins(ConfigDef.ConfigKey known) {
-    return CLASS_LISTS.contains(known.name)
-        || (known.type() == ConfigDef.Type.CLASS && !known.name.endsWith("serializer"));
-  }
-
-  private static boolean isBundled(String className) {
-    return PassedSettings.class.getResource("/" + className.replace('.', '/') + ".class") != null;
   }
 
   private static Map<String, String> checked(
@@ -132,8 +88,8 @@ final class PassedSettings {
         known.validator.ensureValid(known.name, parsed);
       }
     } catch (ConfigException e) {
-      settings.error(
-          fullName, Failures.describe(e) + ". Correct it, or remove it to use Kafka's default.");
+      String cause = Failures.describe(e).replaceFirst("\\.$", "");
+      settings.error(fullName, cause + ". Correct it, or remove it to use Kafka's default.");
     }
   }
 }

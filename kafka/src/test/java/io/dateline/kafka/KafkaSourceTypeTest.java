@@ -74,8 +74,20 @@ class KafkaSourceTypeTest {
             "kafka.consumer.partition.assignment.strategy",
             "org.apache.kafka.clients.consumer.RangeAssignor, my.Absent"));
 
-    assertThat(onlyProblem(Problem.Severity.ERROR))
+    assertThat(onlyProblem(Problem.Severity.WARNING))
         .contains("partition.assignment.strategy", "my.Absent is not found", "plugins.d");
+  }
+
+  @Test
+  void namesAMissingLoginModuleAndNothingElseOfItsSetting() {
+    String key = "kafka.consumer.sasl.jaas.config";
+    configureWith(Map.of(key, "com.sun.security.auth.module.Krb5LoginModule required;"));
+    configureWith(Map.of(key, "hunter2"));
+    configureWith(Map.of(key, "my.Absent required password=\"hunter2\";"));
+
+    assertThat(onlyProblem(Problem.Severity.WARNING))
+        .contains("my.Absent is not found")
+        .doesNotContain("hunter2");
   }
 
   @Test

@@ -87,6 +87,7 @@ class WriterSettingsTest {
       strings = {
         "client.dns.lookup=default",
         "type=sync",
+        "sasl.login.class=${file:/etc/kafka.properties:login}",
         "partitioner.class=org.apache.kafka.clients.producer.RoundRobinPartitioner",
         "key.serializer=org.apache.kafka.common.serialization.StringSerializer",
         "value.serializer=org.apache.kafka.common.serialization.ByteArraySerializer"
@@ -96,6 +97,15 @@ class WriterSettingsTest {
 
     assertThat(problems.list()).isEmpty();
     assertThat(producer).doesNotContainValue("default");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"partitioner.class", "interceptor.classes", "sasl.login.class"})
+  void warnsOfAMissingPlugin(String key) {
+    sink(settings("kafka.producer." + key + "=my.Absent"));
+
+    assertThat(problems.hasErrors()).isFalse();
+    assertThat(problems.list()).singleElement().asString().contains(key, "my.Absent is not found");
   }
 
   @ParameterizedTest
@@ -143,9 +153,7 @@ class WriterSettingsTest {
     "kafka.producer.acks=2, Use all",
     "kafka.producer.value.serializer=my.Encrypting, in an interceptor",
     "kafka.producer.key.serializer=my.Padded, in an interceptor",
-    "kafka.producer.partitioner.class=my.Absent, my.Absent is not found",
-    "kafka.producer.interceptor.classes=my.Absent, my.Absent is not found",
-    "kafka.producer.sasl.login.class=my.Absent, my.Absent is not found",
+    "'kafka.producer.metric.reporters=java.lang.String,', empty. Correct",
     "kafka.producer.linger.ms=soon, Not a number"
   })
   void refusesABadValueWithAHint(String setting, String hint) {
