@@ -29,6 +29,7 @@ final class Feed implements AutoCloseable {
   private ScheduledExecutorService flow;
   private String topic;
   private int sent;
+  private int usedPartitions = PARTITIONS;
 
   Feed(KafkaBroker kafka, Traffic traffic) {
     this.kafka = kafka;
@@ -44,6 +45,11 @@ final class Feed implements AutoCloseable {
     producer = kafka.producer(Map.of("max.in.flight.requests.per.connection", 1));
   }
 
+  /** Sends the following events to only the first few partitions. */
+  synchronized void usePartitions(int count) {
+    usedPartitions = count;
+  }
+
   /** Returns once the broker has the events. */
   synchronized void send(int events) {
     sendThrough(producer, events);
@@ -55,7 +61,7 @@ final class Feed implements AutoCloseable {
       var record =
           new ProducerRecord<byte[], byte[]>(
               topic,
-              sent % PARTITIONS,
+              sent % usedPartitions,
               traffic.recordMillis().applyAsLong(sent),
               null,
               traffic.body().apply(sent));

@@ -44,6 +44,16 @@ class FileCountIT {
 
   @Test
   void replaysManyTablesAndDaysOnASmallHeap(Scenario scenario) throws Exception {
+    replay(scenario, Feed.PARTITIONS);
+  }
+
+  /** It meets new directories the fastest, and so has the most waiting for their marker. */
+  @Test
+  void replaysThemFromOnePartition(Scenario scenario) throws Exception {
+    replay(scenario, 1);
+  }
+
+  private static void replay(Scenario scenario, int partitions) throws Exception {
     Feed feed =
         scenario.feed(
             Traffic.changesByTable(
@@ -51,6 +61,7 @@ class FileCountIT {
     AgentConfig config =
         scenario.config(AgentConfig.CHANGES_BY_TABLE).sink("hdfs.checkpointInterval", 5);
     Output output = scenario.output(config);
+    feed.usePartitions(partitions);
     feed.send(DAYS * EVENTS_PER_DAY);
 
     // Each open file reserves a block of the DataNode's disk.

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -20,6 +21,11 @@ import java.util.stream.IntStream;
 public final class Chores {
   /** Bounds what a crash makes others do again, and the size of a command's environment. */
   private static final int NOTICES_PER_UPDATE = 100;
+
+  /** Applies a step to every notice, and then throws if any has failed. */
+  interface Runner {
+    void forEach(List<Notice> notices, Machine.Step<Notice> step) throws IOException;
+  }
 
   private Chores() {}
 
@@ -30,6 +36,7 @@ public final class Chores {
       settle(
           seat,
           seat.noticesIn(own, Notice.Kind.REGISTER),
+          Chores::tryAll,
           notice -> {
             if (metastore.isPresent()) {
               metastore
@@ -85,6 +92,7 @@ public final class Chores {
   static void settle(
       Seat seat,
       List<Notice> notices,
+      Runner runner,
       Machine.Step<Notice> step,
       Function<Notice, List<Notice>> following)
       throws IOException {
@@ -96,9 +104,9 @@ public final class Chores {
     tryAll(
         chunks,
         chunk -> {
-          List<Notice> done = new ArrayList<>();
+          Set<Notice> done = ConcurrentHashMap.newKeySet();
           try {
-            tryAll(
+            runner.forEach(
                 chunk,
                 notice -> {
                   step.apply(notice);
@@ -111,7 +119,8 @@ public final class Chores {
                       completion
                           .without(done)
                           .with(
-                              done.stream()
+                              chunk.stream()
+                                  .filter(done::contains)
                                   .filter(completion.notices()::contains)
                                   .flatMap(notice -> following.apply(notice).stream())
                                   .toList()));

@@ -124,9 +124,11 @@ public final class Completer {
                     notice.partition().endMillis() <= sealedMillis
                         && !unfinished.contains(notice.partition().directory()))
             .toList();
+    // Side by side, as files are written, or a replay would pile up notices faster than they go.
     Chores.settle(
         seat,
         complete,
+        machine::forEach,
         notice -> {
           mark(storage, notice.partition().directory());
           LOG.info("Complete: {}", notice.partition().directory());

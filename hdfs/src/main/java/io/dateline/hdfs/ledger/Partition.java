@@ -20,4 +20,11 @@ public record Partition(
     boolean announces) {
   /** For files that belong to no partition, such as the quarantine's. */
   public static final Partition NONE = new Partition("", "", Place.NEVER, "", false, false);
+
+  /** Each thread that reads the ledger has its own copy of every partition that is not complete. */
+  public Partition {
+    directory = directory.intern();
+    template = template.intern();
+    table = table.intern();
+  }
 }

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.ByteArrayOutputStream;
 import java.io.CharConversionException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.zip.CRC32C;
@@ -28,22 +28,27 @@ final class RecordFormat {
 
   static byte[] encode(LedgerState state) throws IOException {
     byte[] body = JSON.writeValueAsBytes(state);
-    ByteArrayOutputStream record = new ByteArrayOutputStream();
-    record.write(
-        ("{\"version\":" + VERSION + ",\"crc32c\":\"" + checksum(body) + "\"}\n").getBytes(UTF_8));
-    record.write(body);
-    record.write('\n');
-    return record.toByteArray();
+    String sum = checksum(body, 0, body.length);
+    byte[] header = ("{\"version\":" + VERSION + ",\"crc32c\":\"" + sum + "\"}\n").getBytes(UTF_8);
+    return ByteBuffer.allocate(header.length + body.length + 1)
+        .put(header)
+        .put(body)
+        .put((byte) '\n')
+        .array();
   }
 
+  /** Works in place, since a replay's record may take megabytes and several threads read it. */
   static LedgerState decode(byte[] record, String path) throws IOException {
     String damaged =
         "Cannot read the ledger record "
             + path
             + ": it is damaged. See \"A damaged ledger\" in docs/guarantees.md.";
-    String[] lines = new String(record, UTF_8).split("\n", 2);
+    int start = 0;
+    while (start < record.length && record[start] != '\n') {
+      start++;
+    }
     try {
-      var header = JSON.readTree(lines[0]);
+      var header = JSON.readTree(new String(record, 0, start, UTF_8));
       int version = header.path("version").asInt();
       if (version > VERSION) {
         throw new IOException(
@@ -55,20 +60,27 @@ final class RecordFormat {
                 + version
                 + ". Upgrade this agent.");
       }
-      byte[] body = lines[lines.length - 1].strip().getBytes(UTF_8);
-      if (version != VERSION || !header.path("crc32c").asText().equals(checksum(body))) {
+      int end = record.length;
+      while (end > start && Character.isWhitespace(record[end - 1])) {
+        end--;
+      }
+      while (start < end && Character.isWhitespace(record[start])) {
+        start++;
+      }
+      if (version != VERSION
+          || !header.path("crc32c").asText().equals(checksum(record, start, end))) {
         throw new IOException(damaged);
       }
-      return Optional.ofNullable(JSON.readValue(body, LedgerState.class))
+      return Optional.ofNullable(JSON.readValue(record, start, end - start, LedgerState.class))
           .orElseThrow(() -> new IOException(damaged));
     } catch (JacksonException | CharConversionException e) {
       throw new IOException(damaged, e);
     }
   }
 
-  private static String checksum(byte[] body) {
+  private static String checksum(byte[] bytes, int start, int end) {
     CRC32C crc = new CRC32C();
-    crc.update(body);
+    crc.update(bytes, start, end - start);
     return HexFormat.of().toHexDigits((int) crc.getValue());
   }
 }

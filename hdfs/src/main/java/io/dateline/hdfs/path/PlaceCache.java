@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * the same headers share one. For one thread.
  */
 public final class PlaceCache {
-  private static final int MAX_ENTRIES = 10_000;
+  /** Twice the most open files; each takes about half a kilobyte. */
+  private static final int MAX_ENTRIES = 2048;
 
   private record Slot(long number, long offsetMillis, List<String> headerValues) {}
 
