@@ -58,9 +58,20 @@ public final class Completer {
 
   /** Writes the marker into a directory, unless it is there. */
   public static void mark(Storage storage, String directory) throws IOException {
-    if (!storage.list(directory).contains(MARKER)) {
-      storage.create(directory + "/" + MARKER).finish();
+    if (storage.list(directory).contains(MARKER)) {
+      return;
     }
+    Storage.Output marker;
+    try {
+      marker = storage.create(directory + "/" + MARKER);
+    } catch (IOException e) {
+      // Another agent, or another notice of this one, may be marking the same directory.
+      if (storage.list(directory).contains(MARKER)) {
+        return;
+      }
+      throw e;
+    }
+    marker.finish();
   }
 
   /** Surveys the feed's streams, and seals what every feed is ready for. */

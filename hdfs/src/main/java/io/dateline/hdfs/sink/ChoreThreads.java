@@ -19,8 +19,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs a store's chores beside it, each on its own thread, so that none holds up landing or
- * another.
+ * Runs a store's chores beside it, each on its own thread, so that a failing one holds up neither
+ * landing nor another. Only markers share landing's I/O threads.
  */
 final class ChoreThreads implements Sink.Store {
   private static final Logger LOG = LoggerFactory.getLogger(ChoreThreads.class);

@@ -99,7 +99,7 @@ public final class HdfsKeys {
           "hdfs.threadsPoolSize",
           intAtLeast(1),
           "10",
-          "How many files are synced, closed or published at once.");
+          "How many files are synced, closed or published at once, `_SUCCESS` included.");
   static final Key<Integer> CHECKPOINT_INTERVAL =
       Key.withDefault(
           "hdfs.checkpointInterval",

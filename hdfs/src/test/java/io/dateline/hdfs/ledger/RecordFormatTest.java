@@ -59,6 +59,17 @@ class RecordFormatTest {
   }
 
   @Test
+  void readersShareTheNamesOfAPartition() throws IOException {
+    byte[] record = VERSION_1.getBytes(UTF_8);
+    Partition first = RecordFormat.decode(record, "a").completion().notices().get(0).partition();
+    Partition second = RecordFormat.decode(record, "b").completion().notices().get(0).partition();
+
+    assertThat(second.directory()).isSameAs(first.directory());
+    assertThat(second.template()).isSameAs(first.template());
+    assertThat(second.table()).isSameAs(first.table());
+  }
+
+  @Test
   void refusesEveryFlippedBitAndEveryCut() throws IOException {
     byte[] whole = RecordFormat.encode(STATE);
     for (int i = 0; i < whole.length - 1; i++) {
