@@ -31,8 +31,7 @@ record ClientSettings(String servers, String group, Map<String, String> override
 
   /**
    * A whole number of partitions' shares. Brokers take partitions in turn, so a remainder would
-   * fall to the same ones every time. In a replay they would drop days behind the others, and
-   * reopen each day's files.
+   * fall to the same ones every time. In a replay they would drop ever further behind the others.
    */
   private int fetchBytes(long readAheadBytes) {
     int bytes = (int) Math.min(readAheadBytes / 2, ConsumerConfig.DEFAULT_FETCH_MAX_BYTES);
