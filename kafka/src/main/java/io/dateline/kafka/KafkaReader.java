@@ -98,7 +98,10 @@ final class KafkaReader implements Source.Reader, ConsumerRebalanceListener {
       showLag();
     } catch (CommitFailedException | RebalanceInProgressException e) {
       LOG.debug("The group has moved on; the next poll joins it again", e);
-
+    } catch (IllegalStateException e) {
+      throwUnlessRevoked(e);
+      LOG.debug("A partition has gone; the next claim leaves it out", e);
+      release(REBALANCE_WAIT);
     } catch (FencedInstanceIdException e) {
       throw new FatalException(
           "Another agent has the same kafka.consumer.group.instance.id. Give each its own.", e);
@@ -138,7 +141,7 @@ final class KafkaReader implements Source.Reader, ConsumerRebalanceListener {
       release(REBALANCE_WAIT);
       // A placeholder until the claim answers: a poll refuses partitions that have no position.
       partitions.forEach(partition -> consumer.seek(partition, 0));
-      consumer.pause(consumer.assignment());
+      pauseAll();
     }
   }
 
@@ -179,7 +182,7 @@ final class KafkaReader implements Source.Reader, ConsumerRebalanceListener {
     if (reading == null
         || !reading.isStarted()
         || !reading.tenure().awaitRoom(batchEvents, STEP_WAIT)) {
-      consumer.pause(consumer.assignment());
+      pauseAll();
       consumer.poll(reading == null ? STEP_WAIT : Duration.ZERO);
       return;
     }
@@ -300,6 +303,26 @@ final class KafkaReader implements Source.Reader, ConsumerRebalanceListener {
     }
   }
 
+  private void pauseAll() {
+    try {
+      consumer.pause(consumer.assignment());
+    } catch (IllegalStateException e) {
+      throwUnlessRevoked(e);
+      // This ends, since each further try has fewer partitions.
+      pauseAll();
+    }
+  }
+
+  /**
+   * With {@code group.protocol = consumer}, Kafka's own thread drops a revoked partition at any
+   * moment. The client has no type of exception for that.
+   */
+  private static void throwUnlessRevoked(IllegalStateException e) {
+    if (!String.valueOf(e.getMessage()).startsWith("No current assignment for partition")) {
+      throw e;
+    }
+  }
+
   private void release(Duration wait) {
     Assignment ending = assignment;
     if (ending == null) {
@@ -307,7 +330,7 @@ final class KafkaReader implements Source.Reader, ConsumerRebalanceListener {
     }
     assignment = null;
     oversize = null;
-    consumer.pause(consumer.assignment());
+    pauseAll();
     try {
       ending.tenure().release(wait);
       ending.commitLast();
