@@ -8,14 +8,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dateline.api.metrics.Counters;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows follow a table's schema and partitioning. DuckDB reads them back. */
 class ColumnsIT {
@@ -177,6 +181,28 @@ class ColumnsIT {
       assertThat(rig.rows("t", "concat_ws(' ', n._pos, _rescued)"))
           .containsExactly("3 2 {'id_bucket':1,'_deleted':true,'_FILE':'f'}");
       assertThat(rig.recordsIn("/ods.t/dt=2022-06-08")).isEqualTo(rig.recordsOf(body));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"zstd", "gzip"})
+  void filesHaveTheTablesLevelOfCompression(String codec) throws IOException {
+    String[] bodies =
+        IntStream.range(0, 2000)
+            .mapToObj(id -> "{'text':'order %d of user %d'}".formatted(id, id * id % 1009))
+            .toArray(String[]::new);
+    try (Rig rig = new Rig(dir, "tableProperties.write.parquet.compression-codec", codec).start()) {
+      List<Long> sizes = new ArrayList<>();
+      for (String level : List.of("1", "19")) {
+        String table = "level" + level;
+        rig.land(table, MIDNIGHT - 1, bodies[0]);
+        rig.engine(table).updateProperties().set("write.parquet.compression-level", level).commit();
+        rig.land(table, MIDNIGHT, bodies);
+        assertThat(rig.rows(table, "text")).hasSize(2001);
+        sizes.add(
+            Long.parseLong(rig.engine(table).currentSnapshot().summary().get("added-files-size")));
+      }
+      assertThat(sizes.get(1)).isLessThan(sizes.get(0) * 95 / 100);
     }
   }
 }

@@ -9,6 +9,7 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneId;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
@@ -34,12 +35,17 @@ public record DataFileWriting(Storages storages, BaseTable table) {
   /** A codec that Dateline lacks gives way to zstd. Each file names its own. */
   public static ParquetWriter.Options optionsFor(TableMetadata table, ZoneId zone) {
     String name = table.property(TableProperties.PARQUET_COMPRESSION, "");
+    String level = table.property(TableProperties.PARQUET_COMPRESSION_LEVEL, "").strip();
     return new ParquetWriter.Options(
-        Stream.of(PageCodec.values())
-            .filter(codec -> codec.name().equalsIgnoreCase(name))
-            .findAny()
-            .orElse(PageCodec.ZSTD),
-        zone);
+            Stream.of(PageCodec.values())
+                .filter(codec -> codec.name().equalsIgnoreCase(name))
+                .findAny()
+                .orElse(PageCodec.ZSTD),
+            zone)
+        .atLevel(
+            level.matches("[+-]?\\d{1,9}")
+                ? OptionalInt.of(Integer.parseInt(level))
+                : OptionalInt.empty());
   }
 
   /** {@code name} may have directories before it. */

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.ColumnChunk;
@@ -30,6 +31,7 @@ public final class ChunkWriter {
 
   private final Leaf leaf;
   private final PageCodec codec;
+  private final OptionalInt level;
   private final int prefixBytes;
   private final Bounds bounds;
   private final Set<Encoding> encodings = EnumSet.of(Encoding.RLE);
@@ -49,9 +51,10 @@ public final class ChunkWriter {
   private long storedBytes;
   private long uncompressedBytes;
 
-  ChunkWriter(Leaf leaf, PageCodec codec) {
+  ChunkWriter(Leaf leaf, PageCodec codec, OptionalInt level) {
     this.leaf = leaf;
     this.codec = codec;
+    this.level = level;
     this.prefixBytes = leaf.type() == Type.BYTE_ARRAY ? Integer.BYTES : 0;
     this.bounds = new Bounds(leaf.type());
     this.usesDictionary = leaf.type() != Type.BOOLEAN && leaf.type() != Type.FIXED_LEN_BYTE_ARRAY;
@@ -212,7 +215,7 @@ public final class ChunkWriter {
 
   /** Returns the header and the page, as they are stored. */
   private List<byte[]> compress(Bytes page, PageHeader header) throws IOException {
-    byte[] packed = codec.compress(page);
+    byte[] packed = codec.compress(page, level);
     CRC32 crc = new CRC32();
     crc.update(packed);
     Bytes head = new Bytes(64);

@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.OptionalInt;
+import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -21,15 +23,18 @@ public enum PageCodec {
   GZIP,
   ZSTD;
 
-  public byte[] compress(Bytes page) throws IOException {
+  /** Snappy has no levels, nor has the Java code that stands in for zstd's library. */
+  public byte[] compress(Bytes page, OptionalInt level) throws IOException {
     return switch (this) {
       case UNCOMPRESSED -> page.copy();
       case SNAPPY -> compress(new SnappyCompressor(), page);
       case ZSTD ->
-          NativeZstd.takes(page) ? NativeZstd.compress(page) : compress(new ZstdCompressor(), page);
+          NativeZstd.takes(page)
+              ? NativeZstd.compress(page, level)
+              : compress(new ZstdCompressor(), page);
       case GZIP -> {
         Bytes packed = new Bytes(64 + page.length() / 4);
-        try (OutputStream gzip = new GZIPOutputStream(packed, 1 << 14)) {
+        try (OutputStream gzip = new Gzip(packed, level)) {
           gzip.write(page.array(), 0, page.length());
         }
         yield packed.copy();
@@ -60,5 +65,16 @@ public enum PageCodec {
     byte[] page = new byte[length];
     decompressor.decompress(packed, 0, packed.length, page, 0, length);
     return page;
+  }
+
+  private static final class Gzip extends GZIPOutputStream {
+    Gzip(OutputStream out, OptionalInt level) throws IOException {
+      super(out, 1 << 14);
+      level.ifPresent(
+          given ->
+              def.setLevel(
+                  Math.max(
+                      Deflater.DEFAULT_COMPRESSION, Math.min(Deflater.BEST_COMPRESSION, given))));
+    }
   }
 }

@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
@@ -29,12 +30,14 @@ public final class ParquetWriter {
   /**
    * How files are written.
    *
+   * @param level of compression; nothing for the codec's usual one
    * @param zone of times that name none
    * @param rowGroupBytes the memory at which a row group ends
    * @param notes go into the footer
    */
   public record Options(
       PageCodec codec,
+      OptionalInt level,
       ZoneId zone,
       long rowGroupBytes,
       Map<String, String> partition,
@@ -51,15 +54,19 @@ public final class ParquetWriter {
     }
 
     public Options(PageCodec codec, ZoneId zone, long rowGroupBytes) {
-      this(codec, zone, rowGroupBytes, Map.of(), Map.of());
+      this(codec, OptionalInt.empty(), zone, rowGroupBytes, Map.of(), Map.of());
+    }
+
+    public Options atLevel(OptionalInt level) {
+      return new Options(codec, level, zone, rowGroupBytes, partition, notes);
     }
 
     public Options in(Map<String, String> partition) {
-      return new Options(codec, zone, rowGroupBytes, partition, notes);
+      return new Options(codec, level, zone, rowGroupBytes, partition, notes);
     }
 
     public Options noting(Map<String, String> notes) {
-      return new Options(codec, zone, rowGroupBytes, partition, notes);
+      return new Options(codec, level, zone, rowGroupBytes, partition, notes);
     }
   }
 

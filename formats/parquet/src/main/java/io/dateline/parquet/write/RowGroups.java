@@ -87,7 +87,8 @@ public final class RowGroups {
   }
 
   private void start() {
-    Arrays.setAll(columns, leaf -> new ChunkWriter(leaves.get(leaf), options.codec()));
+    Arrays.setAll(
+        columns, leaf -> new ChunkWriter(leaves.get(leaf), options.codec(), options.level()));
     rows = 0;
   }
 
