@@ -15,19 +15,17 @@ public interface Encoder {
   /** The usual size of a full block, before it is encoded. */
   int BLOCK_BYTES = 1 << 20;
 
-  /** False if the event must go into another file. A new file takes any event. */
-  default boolean takes(Event event) {
-    return true;
-  }
-
   /** Whether the block that is being filled has room for the event. An empty one has. */
   boolean blockFits(Event event);
 
   /** The memory of the block that is being filled; 0 if there is nothing to end. */
   int blockBytes();
 
-  /** After an {@link UnwritableException}, the file can still take other events. */
-  void append(Event event, long nowMillis) throws IOException, UnwritableException;
+  /**
+   * Returns false, with nothing added, if the event must go into another file. A new file takes any
+   * event. After an {@link UnwritableException}, the file can still take other events.
+   */
+  boolean append(Event event, long nowMillis) throws IOException, UnwritableException;
 
   /** Brings every appended event into the block. */
   void flush() throws IOException;

@@ -8,6 +8,7 @@ import io.dateline.api.event.Event;
 import io.dateline.api.event.Rejected;
 import io.dateline.api.format.UnwritableException;
 import io.dateline.parquet.json.JsonTape;
+import io.dateline.parquet.write.Origin;
 import io.dateline.parquet.write.Row;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -52,6 +53,20 @@ final class Bodies {
     return areChangeRecords;
   }
 
+  /** Whether a body that is JSON needs no decoding. */
+  boolean areUtf8() {
+    return isUtf8;
+  }
+
+  Origin originOf(Event event) {
+    // As headers, they pass through file channels and collectors.
+    long partition = numberIn(event, "partition");
+    return new Origin(
+        partition > Integer.MAX_VALUE ? Origin.NOT_FROM_KAFKA : (int) partition,
+        numberIn(event, "offset"),
+        event.timeMillis());
+  }
+
   /** Valid until the next call. */
   Row rowOf(Event event) throws UnwritableException {
     if (lastRow == null || !event.equals(lastEvent)) {
@@ -70,22 +85,17 @@ final class Bodies {
       json.parse(groupsOf(event.body()).orElseThrow(() -> notJson));
       isLogLine = true;
     }
-    // As headers, they pass through file channels and collectors.
-    long partition = numberIn(event, "partition");
-    return new Row(
-        json,
-        isLogLine,
-        partition > Integer.MAX_VALUE ? Row.NOT_FROM_KAFKA : (int) partition,
-        numberIn(event, "offset"),
-        event.timeMillis());
+    return new Row(json, isLogLine, originOf(event));
   }
 
   private long numberIn(Event event, String header) {
     String text = areChangeRecords ? event.header(header) : null;
     try {
-      return text == null ? Row.NOT_FROM_KAFKA : Math.max(Row.NOT_FROM_KAFKA, Long.parseLong(text));
+      return text == null
+          ? Origin.NOT_FROM_KAFKA
+          : Math.max(Origin.NOT_FROM_KAFKA, Long.parseLong(text));
     } catch (NumberFormatException e) {
-      return Row.NOT_FROM_KAFKA;
+      return Origin.NOT_FROM_KAFKA;
     }
   }
 

@@ -35,7 +35,7 @@ public final class ParquetFiles {
   }
 
   public Encoder open(ParquetWriter.Options options, TableColumns columns) {
-    return new ParquetEncoder(options, bodies, columns, spool, rescues, permits);
+    return new ParquetEncoder(new FileParts(options, bodies, columns, spool, rescues, permits));
   }
 
   public boolean areFull() {

@@ -5,7 +5,7 @@ import io.dateline.api.metrics.Incident;
 import io.dateline.parquet.schema.Inference;
 import io.dateline.parquet.schema.Schema;
 import io.dateline.parquet.write.Misfit;
-import io.dateline.parquet.write.ParquetWriter;
+import io.dateline.parquet.write.Shredder;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -20,7 +20,7 @@ final class RescueReport {
     counters.declare(Counters.RESCUED);
   }
 
-  void add(String table, Schema schema, ParquetWriter file) {
+  void add(String table, Schema schema, Shredder file) {
     if (file.rescuedRows() == 0) {
       return;
     }

@@ -1,32 +1,57 @@
 package io.dateline.parquet;
 
+import java.io.IOException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 
 /**
- * One writer's share of the right to keep a row group in memory while its file is open. For one
- * thread.
+ * The right to keep a row group in memory, which all sinks share. Half of the permits are for files
+ * that are open, and half for those that are being closed, so that a close never waits for a roll.
+ * An instance counts what one writer's open files hold. Thread-safe.
  */
 final class RowGroupPermits {
-  /** All sinks share them. A small heap has none. */
-  private static final Semaphore FREE =
-      new Semaphore((int) (Runtime.getRuntime().maxMemory() / (200 << 20)));
+  /** A small heap has none for open files. */
+  private static final int PER_HALF = (int) (Runtime.getRuntime().maxMemory() / (200 << 20));
 
-  private int held;
+  private static final Semaphore FOR_OPEN_FILES = new Semaphore(PER_HALF);
+  private static final Semaphore FOR_CLOSING_FILES =
+      new Semaphore(Math.max(1, Math.min(Runtime.getRuntime().availableProcessors(), PER_HALF)));
 
-  boolean tryTake() {
-    boolean isTaken = FREE.tryAcquire();
-    held += isTaken ? 1 : 0;
-    return isTaken;
+  interface Closing {
+    void run() throws IOException;
   }
 
-  void giveBack() {
-    held--;
-    FREE.release();
+  private final Set<Object> holders = ConcurrentHashMap.newKeySet();
+
+  static void whileClosing(Closing work) throws IOException {
+    FOR_CLOSING_FILES.acquireUninterruptibly();
+    try {
+      work.run();
+    } finally {
+      FOR_CLOSING_FILES.release();
+    }
+  }
+
+  /** The result gives the permit back, on any thread. */
+  Optional<Runnable> tryTake() {
+    if (!FOR_OPEN_FILES.tryAcquire()) {
+      return Optional.empty();
+    }
+    Object holder = new Object();
+    holders.add(holder);
+    return Optional.of(() -> giveBack(holder));
   }
 
   /** Those of files that were abandoned. */
   void giveAllBack() {
-    FREE.release(held);
-    held = 0;
+    holders.forEach(this::giveBack);
+  }
+
+  private void giveBack(Object holder) {
+    if (holders.remove(holder)) {
+      FOR_OPEN_FILES.release();
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.dateline.parquet;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,18 +9,24 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.dateline.api.format.UnwritableException;
 import io.dateline.parquet.json.JsonTape;
+import io.dateline.parquet.schema.Inference;
 import io.dateline.parquet.schema.Schema;
 import io.dateline.parquet.schema.SchemaText;
+import io.dateline.parquet.schema.Struct;
+import io.dateline.parquet.write.Origin;
 import io.dateline.parquet.write.PageCodec;
 import io.dateline.parquet.write.ParquetWriter;
 import io.dateline.parquet.write.Row;
+import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -116,17 +123,21 @@ class RowsEqualJsonTest {
 
     Path grouped = directory.resolve("grouped.parquet");
     try (OutputStream out = Files.newOutputStream(grouped)) {
-      ParquetWriter writer =
-          new ParquetWriter(
+      FileColumns columns =
+          new FileColumns(
               new Schema(SchemaText.parse(table.stored), false, false),
               new ParquetWriter.Options(codec, TestTable.ZONE, 1),
               out);
       JsonTape json = new JsonTape();
       for (String body : bodies.subList(0, 1000)) {
+        if (columns.rows().block().rows() == 256) {
+          columns.endBlock();
+        }
         json.parse(body.getBytes(UTF_8));
-        writer.add(new Row(json, false, 0, 0, 0));
+        columns.rows().add(new Row(json, false, new Origin(0, 0, 0)));
       }
-      writer.finish();
+      columns.endBlock();
+      columns.finish();
     }
     assertEqual(grouped, bodies.subList(0, 1000));
     assertThat(
@@ -136,6 +147,64 @@ class RowsEqualJsonTest {
                     + "') where path_in_schema = 'id'"))
         .extracting(row -> row.get("ids").asText())
         .containsExactly("0-255", "256-511", "512-767", "768-999");
+  }
+
+  /** The bodies also get a wrong byte, or are cut short, which no regular row may hide. */
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void aRegularRowGivesTheSameFileAsItsTokensDo(int seed) throws Exception {
+    Random random = new Random(seed);
+    List<String> bodies = Stream.generate(() -> object(random, seed, 0)).limit(150).toList();
+    JsonTape json = new JsonTape();
+    Inference inference = new Inference(new Schema(Struct.EMPTY, false, false));
+    for (String body : bodies) {
+      json.parse(body.getBytes(UTF_8));
+      inference.observe(json);
+    }
+    Schema schema = new Schema(inference.grow(Struct.EMPTY), seed % 2 == 0, seed % 3 == 0);
+    ParquetWriter.Options options =
+        new ParquetWriter.Options(PageCodec.UNCOMPRESSED, TestTable.ZONE).in(Map.of("c", "x"));
+    ByteArrayOutputStream mixedFile = new ByteArrayOutputStream();
+    ByteArrayOutputStream tokensFile = new ByteArrayOutputStream();
+    FileColumns mixed = new FileColumns(schema, options, mixedFile);
+    FileColumns tokens = new FileColumns(schema, options, tokensFile);
+    int regular = 0;
+    for (String body : bodies) {
+      for (byte[] text :
+          List.of(
+              body.getBytes(UTF_8),
+              damaged(body, random),
+              damaged(body, random),
+              body.replace(" ", "").getBytes(UTF_8))) {
+        Origin origin = new Origin(1, regular, 0);
+        boolean isRegular = mixed.rows().addIfRegular(text, 0, text.length, origin);
+        regular += isRegular ? 1 : 0;
+        try {
+          json.parse(text);
+        } catch (UnwritableException e) {
+          assertThat(isRegular).as(new String(text, UTF_8)).isFalse();
+          continue;
+        }
+        tokens.rows().add(new Row(json, false, origin));
+        if (!isRegular) {
+          mixed.rows().add(new Row(json, false, origin));
+        }
+      }
+    }
+    for (FileColumns columns : List.of(mixed, tokens)) {
+      columns.endBlock();
+      columns.finish();
+    }
+    assertThat(regular).isGreaterThan(20);
+    assertThat(mixedFile.toByteArray()).isEqualTo(tokensFile.toByteArray());
+  }
+
+  private static byte[] damaged(String body, Random random) {
+    byte[] wrong = "{}[],:\"\\ 0.e-n\u00ff\u00c3\0".getBytes(ISO_8859_1);
+    byte[] text = body.getBytes(UTF_8);
+    int at = random.nextInt(text.length);
+    text[at] = wrong[random.nextInt(wrong.length)];
+    return random.nextInt(8) == 0 ? Arrays.copyOf(text, at) : text;
   }
 
   private static void assertEqual(Path file, List<String> bodies) throws Exception {

@@ -128,12 +128,12 @@ class StoredFilesTest {
     for (Event event : events) {
       first.append(event, 0);
     }
-    assertThat(first.takes(events.get(0))).isTrue();
-    assertThat(first.takes(newKey)).isFalse();
+    assertThat(first.append(events.get(0), 0)).isTrue();
+    assertThat(first.append(newKey, 0)).isFalse();
     for (Event event : events) {
       next.append(event, 0);
     }
-    assertThat(next.takes(newKey)).as("a table with new keys is not cut again").isTrue();
+    assertThat(next.append(newKey, 0)).as("a table with new keys is not cut again").isTrue();
     encoders.reset();
   }
 }

@@ -72,7 +72,7 @@ final class TestTable implements TableSchema {
       if (!encoder.blockFits(event)) {
         assertThat(encoder.endBlock().get().remaining()).isZero();
       }
-      encoder.append(event, 0);
+      assertThat(encoder.append(event, 0)).isTrue();
     }
     Path file = finish(encoder);
     encoders.reset();
@@ -86,6 +86,9 @@ final class TestTable implements TableSchema {
 
   Path finish(Encoder encoder) throws IOException {
     encoder.finish();
+    if (encoder.blockBytes() > 0) {
+      assertThat(encoder.endBlock().get().remaining()).isZero();
+    }
     Path file = Files.createTempFile(directory, "part", ".parquet");
     try (OutputStream out = Files.newOutputStream(file)) {
       encoder.writeEnd(out);

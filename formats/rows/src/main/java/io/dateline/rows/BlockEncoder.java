@@ -41,9 +41,10 @@ public final class BlockEncoder implements Encoder {
   }
 
   @Override
-  public void append(Event event, long nowMillis) throws IOException, UnwritableException {
+  public boolean append(Event event, long nowMillis) throws IOException, UnwritableException {
     layout.append(event, nowMillis);
     blockEvents++;
+    return true;
   }
 
   @Override

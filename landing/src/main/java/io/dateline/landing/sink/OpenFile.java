@@ -66,21 +66,21 @@ final class OpenFile {
     this.openedMillis = environment.clock().millis();
   }
 
-  boolean takes(Event event) {
-    return encoder.takes(event);
-  }
-
   boolean blockFits(Event event) {
     return encoder.blockFits(event);
   }
 
-  void append(Event event, long timeMillis, long nowMillis)
+  /** False if the event must go into another file. */
+  boolean append(Event event, long timeMillis, long nowMillis)
       throws IOException, UnwritableException {
-    encoder.append(event, nowMillis);
+    if (!encoder.append(event, nowMillis)) {
+      return false;
+    }
     events++;
     earliestMillis = Math.min(earliestMillis, timeMillis);
     bodyBytes += event.body().length;
     lastAppendMillis = nowMillis;
+    return true;
   }
 
   EventOffsets offsets() {

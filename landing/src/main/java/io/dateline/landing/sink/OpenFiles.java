@@ -129,16 +129,16 @@ final class OpenFiles {
         lastFile != null && stem.equals(lastStem)
             ? lastFile
             : fileFor(stem, outputPath, split, kind, nowMillis);
-    if (!file.takes(event)) {
-      roll(stem);
-      file = fileFor(stem, outputPath, split, kind, nowMillis);
-    }
+
     if (!file.blockFits(event) && !file.isEmpty()) {
       endBlock(file);
       writeEndedBlocks();
     }
     try {
-      file.append(event, timeMillis, nowMillis);
+      while (!file.append(event, timeMillis, nowMillis)) {
+        roll(stem);
+        file = fileFor(stem, outputPath, split, kind, nowMillis);
+      }
     } catch (UnwritableException e) {
       if (file.isEmpty()) {
         open.remove(stem);

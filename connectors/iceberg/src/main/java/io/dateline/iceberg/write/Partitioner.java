@@ -89,7 +89,8 @@ final class Partitioner {
         followsPeriod &=
             column.part() == TimeColumn.Part.DAY
                 || (column.part() == TimeColumn.Part.HOUR && periods.unit() == Periods.Unit.HOUR);
-        return Optional.of(row -> Optional.of(scalars.timeOf(column, row.timeMillis()).copy()));
+        return Optional.of(
+            row -> Optional.of(scalars.timeOf(column, row.origin().timeMillis()).copy()));
       }
     }
     followsPeriod = false;

@@ -20,6 +20,30 @@ public final class JsonStrings {
     return true;
   }
 
+  /** Whether JSON ignores it between two tokens. */
+  public static boolean isSpace(int character) {
+    return character == ' ' || character == '\t' || character == '\r' || character == '\n';
+  }
+
+  /**
+   * Where the first quote, backslash or broken character is. From {@code limit} on, the text has
+   * eight bytes that are not UTF-8.
+   */
+  public static int endOfPlainText(byte[] padded, int start, int limit) {
+    int at = start;
+    while (true) {
+      int plain = Words.plainBytes(Words.at(padded, at));
+      at += plain;
+      if (plain < Long.BYTES) {
+        int length = padded[at] < 0 ? characterLength(padded, at, limit) : 0;
+        if (length == 0) {
+          return at;
+        }
+        at += length;
+      }
+    }
+  }
+
   /** The bytes of the escape or the UTF-8 sequence that starts here; 0 if it is not valid. */
   static int characterLength(byte[] bytes, int at, int limit) {
     int first = bytes[at] & 0xFF;

@@ -42,10 +42,7 @@ public final class JsonTape {
 
   /** The text must stay unchanged while the tokens are in use. */
   public void parse(byte[] text, int from, int to) throws UnwritableException {
-    bytes = text;
-    origin = from;
-    limit = to;
-    count = 0;
+    begin(text, from, to);
     boolean hasMark =
         byteAt(from) == (byte) 0xEF
             && byteAt(from + 1) == (byte) 0xBB
@@ -58,6 +55,12 @@ public final class JsonTape {
     if (spaces(value(start, 0)) != to) {
       throw malformed("The body goes on after its JSON object.");
     }
+  }
+
+  /** Takes the one value that starts here as token 0, and returns where it ends. */
+  public int parseValue(byte[] text, int from, int to) throws UnwritableException {
+    begin(text, from, to);
+    return value(from, 0);
   }
 
   public byte[] bytes() {
@@ -108,6 +111,13 @@ public final class JsonTape {
       }
       default -> true;
     };
+  }
+
+  private void begin(byte[] text, int from, int to) {
+    bytes = text;
+    origin = from;
+    limit = to;
+    count = 0;
   }
 
   /** This and the methods below take where something starts, and return where it ends. */
@@ -250,7 +260,7 @@ public final class JsonTape {
 
   private int skipSpaces(int start) {
     int at = start;
-    while (byteAt(at) == ' ' || byteAt(at) == '\t' || byteAt(at) == '\r' || byteAt(at) == '\n') {
+    while (JsonStrings.isSpace(byteAt(at))) {
       at++;
     }
     return at;

@@ -111,8 +111,7 @@ public final class RowGroupCoalescer {
       }
       if (from.getCurrentDefinitionLevel() < maxDefinition) {
         to.addNull(repetition, from.getCurrentDefinitionLevel());
-      } else if (physical == Type.BOOLEAN) {
-        to.addBoolean(repetition, from.getBoolean());
+
       } else {
         readValue(from, physical);
         to.add(repetition, value.array(), 0, value.length());
@@ -124,6 +123,7 @@ public final class RowGroupCoalescer {
   private void readValue(ColumnReader from, Type physical) throws IOException {
     value.clear();
     switch (physical) {
+      case BOOLEAN -> value.write(from.getBoolean() ? 1 : 0);
       case INT32 -> value.writeInt(from.getInteger());
       case INT64 -> value.writeLong(from.getLong());
       case FLOAT -> value.writeInt(Float.floatToRawIntBits(from.getFloat()));

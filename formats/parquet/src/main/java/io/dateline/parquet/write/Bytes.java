@@ -75,6 +75,10 @@ public final class Bytes extends OutputStream {
     length += Long.BYTES;
   }
 
+  void cutTo(int shorter) {
+    length = shorter;
+  }
+
   void setInt(int at, int value) {
     INTS.set(array, at, value);
   }

@@ -66,12 +66,7 @@ public final class ChunkWriter {
     nulls++;
   }
 
-  public void addBoolean(int repetition, boolean value) {
-    addLevels(repetition, leaf.maxDefinition());
-    ids.add(value ? 1 : 0);
-  }
-
-  /** Takes a value's plain encoding, without a length. */
+  /** Takes a value's plain encoding, without a length. A boolean is a byte. */
   public void add(int repetition, byte[] bytes, int start, int end) {
     addLevels(repetition, leaf.maxDefinition());
     if (usesDictionary && dictionary != null) {
@@ -82,6 +77,8 @@ public final class ChunkWriter {
       if (id < known) {
         return;
       }
+    } else if (leaf.type() == Type.BOOLEAN) {
+      ids.add(bytes[start]);
     } else {
       if (prefixBytes > 0) {
         plain.writeInt(end - start);

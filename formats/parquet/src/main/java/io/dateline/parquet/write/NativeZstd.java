@@ -16,8 +16,8 @@ import org.slf4j.LoggerFactory;
 final class NativeZstd {
   private static final int USUAL_LEVEL = 3;
 
-  /** A page ends with the row that takes it past 1 MiB. */
-  private static final int MAX_PAGE_BYTES = 5 << 18;
+  /** A page ends with the block of rows that takes it past 1 MiB. */
+  private static final int MAX_PAGE_BYTES = 7 << 18;
 
   private static final boolean IS_LOADED = load();
 

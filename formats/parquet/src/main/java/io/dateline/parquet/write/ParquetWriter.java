@@ -17,15 +17,15 @@ import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
 
-/** Writes rows as one Parquet file. It holds one row group in memory. For one thread. */
+/**
+ * Writes blocks of rows as one Parquet file. It holds one row group in memory. One thread at a time
+ * uses it.
+ */
 public final class ParquetWriter {
   public static final String MAGIC = "PAR1";
 
   /** In the form that parquet-java parses. The number is that of this writer's behaviour. */
   private static final String CREATED_BY = "dateline version 1.0.0 (build parquet)";
-
-  private static final int CHECK_ROWS = 256;
-  private static final int CHECK_BYTES = 256 << 10;
 
   /**
    * How files are written.
@@ -72,30 +72,23 @@ public final class ParquetWriter {
 
   private final Options options;
   private final FileLayout layout;
-  private final RescuedValues rescued = new RescuedValues();
+
   private final RowGroups groups;
-  private final Shredder shredder;
-  private long uncheckedBytes;
 
   public ParquetWriter(Schema schema, Options options, OutputStream out) throws IOException {
     this.options = options;
     this.layout = new FileLayout(schema);
     this.groups = new RowGroups(layout.leaves(), options, out);
-    this.shredder =
-        new Shredder(
-            schema,
-            new PartitionValues(options.partition()),
-            groups.columns(),
-            new ScalarEncoder(options.zone()),
-            rescued);
   }
 
-  public void add(Row row) throws IOException {
-    uncheckedBytes += shredder.add(row) + row.json().end(0) - row.json().start(0);
-    if (groups.count(1) % CHECK_ROWS == 0 || uncheckedBytes >= CHECK_BYTES) {
-      uncheckedBytes = 0;
-      groups.endWhatIsFull();
+  /** A column at a time, so that its dictionary stays in the processor's cache. */
+  public void write(Cells block) throws IOException {
+    ChunkWriter[] columns = groups.columns();
+    for (int leaf = 0; leaf < columns.length; leaf++) {
+      block.writeTo(columns[leaf], leaf);
     }
+    groups.count(block.rows());
+    groups.endWhatIsFull();
   }
 
   /** It does not close the stream. */
@@ -118,15 +111,5 @@ public final class ParquetWriter {
     bytes.writeInt(bytes.length());
     bytes.write(MAGIC.getBytes(UTF_8));
     out.write(bytes.array(), 0, bytes.length());
-  }
-
-  /** How many rows have had a value that did not fit. */
-  public long rescuedRows() {
-    return rescued.rowsWithMisfits();
-  }
-
-  /** How often each of the first kinds has occurred. */
-  public Map<Misfit, Long> misfits() {
-    return Collections.unmodifiableMap(rescued.misfits());
   }
 }

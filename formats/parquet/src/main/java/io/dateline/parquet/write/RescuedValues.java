@@ -70,13 +70,13 @@ final class RescuedValues {
     }
   }
 
-  void endRow(ChunkWriter column) {
+  void endRow(Cells cells, int leaf) {
     if (text.length() == 0) {
-      column.addNull(0, 0);
+      cells.addNull(leaf, 0, 0);
       return;
     }
     text.write('}');
-    column.add(0, text.array(), 0, text.length());
+    cells.add(leaf, 0, text.array(), 0, text.length());
     text.clear();
     rowsWithMisfits += rowHasMisfit ? 1 : 0;
     rowHasMisfit = false;

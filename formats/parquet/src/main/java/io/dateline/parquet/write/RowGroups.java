@@ -40,10 +40,9 @@ public final class RowGroups {
     return columns;
   }
 
-  /** Comes after every column has had these rows. Returns the row group's rows so far. */
-  public long count(long added) {
+  /** Comes after every column has had these rows. */
+  public void count(long added) {
     rows += added;
-    return rows;
   }
 
   /** Only between two rows of that column. */

@@ -39,10 +39,7 @@ public final class ScalarEncoder {
    * The plain encoding of what a column would hold, with a boolean as a byte. Nothing for a null.
    */
   public Optional<byte[]> valueOf(Scalar type, Row row, int token) {
-    JsonTape json = row.json();
-    if (type.kind() == Kind.BOOLEAN && json.kind(token) == JsonKind.BOOLEAN) {
-      return Optional.of(new byte[] {(byte) (json.bytes()[json.start(token)] == 't' ? 1 : 0)});
-    }
+
     value.clear();
     return encode(type, row, token) ? Optional.of(value.copy()) : Optional.empty();
   }
@@ -65,33 +62,48 @@ public final class ScalarEncoder {
   }
 
   /** Returns false, with nothing added, if the value does not fit. */
-  boolean add(Scalar type, Row row, int token, ChunkWriter column, int repetition) {
+  boolean add(Scalar type, Row row, int token, Cells cells, int leaf, int repetition) {
     JsonTape json = row.json();
     JsonKind kind = json.kind(token);
     int start = json.start(token);
     int end = json.end(token);
     if (type.kind() == Kind.STRING && kind == JsonKind.STRING && !json.hasEscapes(token)) {
-      column.add(repetition, json.bytes(), start, end);
+      cells.add(leaf, repetition, json.bytes(), start, end);
       return true;
     }
-    if (type.kind() == Kind.BOOLEAN && kind == JsonKind.BOOLEAN) {
-      column.addBoolean(repetition, json.bytes()[start] == 't');
+    if (kind == JsonKind.INTEGER
+        && end - start <= JsonValues.SAFE_LONG_CHARS
+        && addInteger(
+            type, JsonValues.shortInteger(json.bytes(), start, end), cells, leaf, repetition)) {
       return true;
     }
     value.clear();
-    if (type.kind() == Kind.BIGINT
-        && kind == JsonKind.INTEGER
-        && end - start <= JsonValues.SAFE_LONG_CHARS) {
-      value.writeLong(JsonValues.shortInteger(json.bytes(), start, end));
-    } else if (!encode(type, row, token)) {
+    if (!encode(type, row, token)) {
       return false;
     }
-    column.add(repetition, value.array(), 0, value.length());
+    cells.add(leaf, repetition, value.array(), 0, value.length());
     return true;
+  }
+
+  /** The quick way for the usual types. False, with nothing added, says nothing of the fit. */
+  static boolean addInteger(Scalar type, long number, Cells cells, int leaf, int repetition) {
+    if (type.kind() == Kind.BIGINT) {
+      cells.addLong(leaf, repetition, number);
+      return true;
+    }
+    if (type.kind() == Kind.INT && number == (int) number) {
+      cells.addInt(leaf, repetition, (int) number);
+      return true;
+    }
+    return false;
   }
 
   private boolean encode(Scalar type, Row row, int token) {
     JsonKind kind = row.json().kind(token);
+    if (kind == JsonKind.BOOLEAN) {
+      value.write(row.json().bytes()[row.json().start(token)] == 't' ? 1 : 0);
+      return type.kind() == Kind.BOOLEAN;
+    }
     boolean isNumber = kind == JsonKind.INTEGER || kind == JsonKind.FRACTION;
     if (!isNumber && kind != JsonKind.STRING) {
       return false;
