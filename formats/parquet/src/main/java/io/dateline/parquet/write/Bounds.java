@@ -59,7 +59,11 @@ final class Bounds {
     return switch (type) {
       case INT32 -> Integer.compare(Bytes.intAt(bytes, start), Bytes.intAt(bound.array(), 0));
       case INT64 -> Long.compare(Bytes.longAt(bytes, start), Bytes.longAt(bound.array(), 0));
-      default -> Arrays.compare(bytes, start, end, bound.array(), 0, bound.length());
+      // The first byte settles most, and costs less than the call.
+      default ->
+          start < end && bound.length() > 0 && bytes[start] != bound.array()[0]
+              ? bytes[start] - bound.array()[0]
+              : Arrays.compare(bytes, start, end, bound.array(), 0, bound.length());
     };
   }
 

@@ -103,19 +103,32 @@ public final class Cells {
     System.arraycopy(sizesBeforeRow, 0, sizes, 0, sizes.length);
   }
 
-  void writeTo(ChunkWriter chunk, int leaf) {
-    int[] column = columns[leaf];
-    byte[] values = bytes.array();
-    for (int at = 0, size = sizes[leaf]; at < size; ) {
-      int levels = column[at];
+  void writeTo(ChunkWriter chunk, int leaf, ColumnRun run) {
+    for (int at = 0; at < sizes[leaf]; ) {
+      at = unpack(columns[leaf], at, sizes[leaf], chunk.maxDefinition(), run);
+      chunk.addAll(run, bytes.array());
+    }
+  }
+
+  private static int unpack(int[] column, int from, int to, int maxDefinition, ColumnRun run) {
+    int at = from;
+    int count = 0;
+    int values = 0;
+    for (; at < to && count < ColumnRun.MAX_CELLS; count++) {
+      int levels = column[at++];
       if (levels >= 0) {
-        chunk.add(levels, values, column[at + 1], column[at + 2]);
-        at += VALUE_NUMBERS;
+        run.repetitions[count] = levels;
+        run.definitions[count] = maxDefinition;
+        run.starts[values] = column[at++];
+        run.ends[values++] = column[at++];
       } else {
-        chunk.addNull(~levels >>> LEVEL_BITS, ~levels & ((1 << LEVEL_BITS) - 1));
-        at++;
+        run.repetitions[count] = ~levels >>> LEVEL_BITS;
+        run.definitions[count] = ~levels & ((1 << LEVEL_BITS) - 1);
       }
     }
+    run.cells = count;
+    run.values = values;
+    return at;
   }
 
   /** Empties it, and tells whether it is worth filling again. */

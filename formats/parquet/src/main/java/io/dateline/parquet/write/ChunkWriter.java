@@ -29,6 +29,14 @@ public final class ChunkWriter {
   private static final int PAGE_BYTES = 1 << 20;
   private static final double MAX_DISTINCT_SHARE = 0.85;
 
+  /**
+   * So few repeats among so many values mean some 400,000 distinct ones, more than a dictionary
+   * holds.
+   */
+  private static final int TRIAL_VALUES = 4096;
+
+  private static final double HOPELESS_DISTINCT_SHARE = 0.995;
+
   private final Leaf leaf;
   private final PageCodec codec;
   private final OptionalInt level;
@@ -70,22 +78,75 @@ public final class ChunkWriter {
   public void add(int repetition, byte[] bytes, int start, int end) {
     addLevels(repetition, leaf.maxDefinition());
     if (usesDictionary && dictionary != null) {
-      int known = dictionary.size();
-      int id = dictionary.idOf(bytes, start, end);
-      ids.add(id);
-      pagePlainBytes += prefixBytes + end - start;
-      if (id < known) {
-        return;
-      }
-    } else if (leaf.type() == Type.BOOLEAN) {
-      ids.add(bytes[start]);
+      int size = dictionary.size();
+int id = dictionary.idOf(bytes, start, end);
+ids.add(id);
+pagePlainBytes += prefixBytes + end - start;
+if (id == size) { bounds.include(bytes, start, end); }
     } else {
-      if (prefixBytes > 0) {
-        plain.writeInt(end - start);
-      }
-      plain.write(bytes, start, end - start);
+      addPlain(bytes, start, end);
     }
+  }
+
+  int maxDefinition() {
+    return leaf.maxDefinition();
+  }
+
+  void addAll(ColumnRun run, byte[] bytes) {
+    if (leaf.maxRepetition() > 0) {
+      repetitions.addAll(run.repetitions, run.cells);
+    }
+    definitions.addAll(run.definitions, run.cells);
+    nulls += run.cells - run.values;
+    if (usesDictionary && dictionary != null) {
+      lookUp(dictionary, run, bytes);
+      if (pages.isEmpty()
+          && ids.size() >= TRIAL_VALUES
+          && dictionary.size() > ids.size() * HOPELESS_DISTINCT_SHARE) {
+        dropDictionary(dictionary);
+      }
+    } else {
+      for (int i = 0; i < run.values; i++) {
+        addPlain(bytes, run.starts[i], run.ends[i]);
+      }
+    }
+  }
+
+  private void lookUp(Dictionary known, ColumnRun run, byte[] bytes) {
+    int size = known.size();
+    known.lookUp(run, bytes);
+    for (int i = 0; i < run.values; i++) {
+      pagePlainBytes += prefixBytes + run.ends[i] - run.starts[i];
+      if (run.ids[i] == size) {
+        size++;
+        bounds.include(bytes, run.starts[i], run.ends[i]);
+      }
+    }
+    ids.addAll(run.ids, run.values);
+  }
+
+  
+
+  private void addPlain(byte[] bytes, int start, int end) {
+    if (leaf.type() == Type.BOOLEAN) {
+      ids.add(bytes[start]);
+      return;
+    }
+    if (prefixBytes > 0) {
+      plain.writeInt(end - start);
+    }
+    plain.write(bytes, start, end - start);
     bounds.include(bytes, start, end);
+  }
+
+  /** Only while no page has used it. */
+  private void dropDictionary(Dictionary useless) {
+    for (int i = 0; i < ids.size(); i++) {
+      useless.writePlain(ids.get(i), plain);
+    }
+    ids.clear();
+    dictionary = null;
+    usesDictionary = false;
   }
 
   /** Only between rows. */
@@ -172,9 +233,9 @@ public final class ChunkWriter {
   private Encoding writeValues(Bytes page) {
     if (leaf.type() == Type.BOOLEAN) {
       ids.pack(page, 0, ids.size(), 1);
-    } else if (!usesDictionary || dictionary == null) {
-      page.write(plain.array(), 0, plain.length());
-    } else {
+      return Encoding.PLAIN;
+    }
+    if (usesDictionary && dictionary != null) {
       int width = Math.max(1, PackedInts.widthOf(Math.max(0, dictionary.size() - 1)));
       if (!pages.isEmpty() || paysOff(dictionary, width)) {
         page.write(width);
@@ -182,12 +243,9 @@ public final class ChunkWriter {
         usesDictionary = !dictionaryIsFull();
         return Encoding.PLAIN_DICTIONARY;
       }
-      for (int i = 0; i < ids.size(); i++) {
-        dictionary.writePlain(ids.get(i), page);
-      }
-      dictionary = null;
-      usesDictionary = false;
+      dropDictionary(dictionary);
     }
+    page.write(plain.array(), 0, plain.length());
     return Encoding.PLAIN;
   }
 

@@ -5,6 +5,9 @@ import java.util.Arrays;
 
 /** The distinct values of a column chunk, numbered in order. Its bytes are the dictionary page. */
 final class Dictionary {
+  private static final int SPARSE_VALUES = 64;
+  private static final int CACHED_VALUES = 1024;
+
   private final int prefixBytes;
   private final Bytes page = new Bytes(64);
 
@@ -14,12 +17,12 @@ final class Dictionary {
   private int size;
 
   /**
-   * An open hash table of keys, with each one's id plus one. A short value is its own key, so most
-   * look-ups never touch the page.
+   * An open hash table, in which each key is followed by its id plus one. A short value is its own
+   * key, so most look-ups touch one line of the processor's cache.
    */
-  private long[] keys = new long[16];
+  private long[] table = new long[32];
 
-  private int[] ids = new int[16];
+  private int slotShift = Long.SIZE - 4;
 
   /** {@code prefixBytes} is 4 if each value follows its length, and else 0. */
   Dictionary(int prefixBytes) {
@@ -37,29 +40,57 @@ final class Dictionary {
   long heapBytes() {
     return page.array().length
         + (long) starts.length * Integer.BYTES
-        + (long) keys.length * (Long.BYTES + Integer.BYTES);
+        + (long) table.length * Long.BYTES;
   }
 
   /** Adds the value if it is new. */
   int idOf(byte[] bytes, int start, int end) {
-    int length = end - start;
-    // Where lengths differ, the key's highest byte holds the length, or marks a hash.
-    boolean isOwnKey = length <= (prefixBytes > 0 ? Long.BYTES - 1 : Long.BYTES);
-    long key =
-        isOwnKey
-            ? Words.at(bytes, start, length) | (prefixBytes > 0 ? (long) length << 56 : 0)
-            : Words.hash(bytes, start, end) | Long.MIN_VALUE;
+    return idOf(keyOf(bytes, start, end), bytes, start, end);
+  }
+
+  /**
+   * Fills in the run's ids. With the keys made first, the processor waits for many slots at once.
+   */
+  void lookUp(ColumnRun run, byte[] bytes) {
+    for (int i = 0; i < run.values; i++) {
+      run.keys[i] = keyOf(bytes, run.starts[i], run.ends[i]);
+    }
+    for (int i = 0; size > CACHED_VALUES && i < run.values; i++) {
+      run.ids[i] = (int) table[slotOf(run.keys[i]) + 1];
+    }
+    for (int i = 0; i < run.values; i++) {
+      run.ids[i] = idOf(run.keys[i], bytes, run.starts[i], run.ends[i]);
+    }
+  }
+
+  /** Where lengths differ, the key's highest byte holds the length, or marks a hash. */
+  private long keyOf(byte[] bytes, int start, int end) {
+    return isOwnKey(end - start)
+        ? Words.at(bytes, start, end - start) | (prefixBytes > 0 ? (long) (end - start) << 56 : 0)
+        : Words.hash(bytes, start, end) | Long.MIN_VALUE;
+  }
+
+  private boolean isOwnKey(int length) {
+    return length <= (prefixBytes > 0 ? Long.BYTES - 1 : Long.BYTES);
+  }
+
+  private int idOf(long key, byte[] bytes, int start, int end) {
     int slot = slotOf(key);
-    for (; ids[slot] != 0; slot = (slot + 1) & (keys.length - 1)) {
-      if (keys[slot] == key && (isOwnKey || isValue(ids[slot] - 1, bytes, start, end))) {
-        return ids[slot] - 1;
+    for (; table[slot + 1] != 0; slot = next(slot)) {
+      int id = (int) table[slot + 1] - 1;
+      if (table[slot] == key && (isOwnKey(end - start) || isValue(id, bytes, start, end))) {
+        return id;
       }
     }
     return add(slot, key, bytes, start, end);
   }
 
   private int slotOf(long key) {
-    return (int) ((key * 0x9E3779B97F4A7C15L) >>> Long.numberOfLeadingZeros(keys.length - 1));
+    return (int) ((key * 0x9E3779B97F4A7C15L) >>> slotShift) << 1;
+  }
+
+  private int next(int slot) {
+    return (slot + 2) & (table.length - 1);
   }
 
   private boolean isValue(int id, byte[] bytes, int start, int end) {
@@ -77,9 +108,10 @@ final class Dictionary {
       starts = Arrays.copyOf(starts, 2 * size);
     }
     starts[size] = page.length();
-    keys[slot] = key;
-    ids[slot] = size;
-    if (2 * size > keys.length) {
+    table[slot] = key;
+    table[slot + 1] = size;
+    // A small table stays sparse, so that a look-up seldom meets another key.
+    if ((size < SPARSE_VALUES ? 16 : 4) * size > table.length) {
       rehash();
     }
     return size() - 1;
@@ -91,18 +123,17 @@ final class Dictionary {
   }
 
   private void rehash() {
-    long[] oldKeys = keys;
-    int[] oldIds = ids;
-    keys = new long[2 * oldKeys.length];
-    ids = new int[keys.length];
-    for (int old = 0; old < oldKeys.length; old++) {
-      if (oldIds[old] != 0) {
-        int slot = slotOf(oldKeys[old]);
-        while (ids[slot] != 0) {
-          slot = (slot + 1) & (keys.length - 1);
+    long[] old = table;
+    table = new long[2 * old.length];
+    slotShift--;
+    for (int from = 0; from < old.length; from += 2) {
+      if (old[from + 1] != 0) {
+        int slot = slotOf(old[from]);
+        while (table[slot + 1] != 0) {
+          slot = next(slot);
         }
-        keys[slot] = oldKeys[old];
-        ids[slot] = oldIds[old];
+        table[slot] = old[from];
+        table[slot + 1] = old[from + 1];
       }
     }
   }

@@ -19,23 +19,36 @@ final class PackedInts {
   }
 
   void add(int value) {
-    if (isUniform && value == first) {
+    if (isUniform && (size == 0 || value == first)) {
+      first = value;
       size++;
       return;
     }
-    if (isUniform || size == values.length) {
-      makeRoomFor(value);
-    }
+    makeRoom(1);
     values[size++] = value;
   }
 
-  private void makeRoomFor(int value) {
-    if (size >= values.length) {
-      values = Arrays.copyOf(values, size + size / 2);
+  void addAll(int[] added, int count) {
+    int same = 0;
+    if (isUniform && count > 0) {
+      first = size == 0 ? added[0] : first;
+      while (same < count && added[same] == first) {
+        same++;
+      }
+      size += same;
     }
-    if (size == 0) {
-      first = value;
-    } else if (isUniform) {
+    if (same < count) {
+      makeRoom(count - same);
+      System.arraycopy(added, same, values, size, count - same);
+      size += count - same;
+    }
+  }
+
+  private void makeRoom(int count) {
+    if (size + count > values.length) {
+      values = Arrays.copyOf(values, size + Math.max(count, size / 2));
+    }
+    if (isUniform) {
       Arrays.fill(values, 0, size, first);
       isUniform = false;
     }
@@ -64,6 +77,11 @@ final class PackedInts {
     int packedFrom = 0;
     int at = 0;
     while (at < size) {
+      // A run that is long enough has the same value at both ends, which few places do.
+      if (!isUniform && (at + leastRun > size || values[at] != values[at + leastRun - 1])) {
+        at += GROUP;
+        continue;
+      }
       int runEnd = isUniform ? size : at + 1;
       while (runEnd < size && values[runEnd] == values[at]) {
         runEnd++;
@@ -85,11 +103,14 @@ final class PackedInts {
 
   /** Pads the last group with zeros. */
   void pack(Bytes out, int from, int to, int width) {
+    if (isUniform) {
+      makeRoom(0);
+    }
     long bits = 0;
     int bitCount = 0;
     int paddedTo = from + groupsOf(to - from) * GROUP;
     for (int at = from; at < paddedTo; at++) {
-      bits |= (at < to ? (long) get(at) : 0L) << bitCount;
+      bits |= (at < to ? (long) values[at] : 0L) << bitCount;
       bitCount += width;
       if (bitCount >= Integer.SIZE) {
         out.writeInt((int) bits);

@@ -74,6 +74,7 @@ public final class ParquetWriter {
   private final FileLayout layout;
 
   private final RowGroups groups;
+  private final ColumnRun run = new ColumnRun();
 
   public ParquetWriter(Schema schema, Options options, OutputStream out) throws IOException {
     this.options = options;
@@ -85,7 +86,7 @@ public final class ParquetWriter {
   public void write(Cells block) throws IOException {
     ChunkWriter[] columns = groups.columns();
     for (int leaf = 0; leaf < columns.length; leaf++) {
-      block.writeTo(columns[leaf], leaf);
+      block.writeTo(columns[leaf], leaf, run);
     }
     groups.count(block.rows());
     groups.endWhatIsFull();

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a row's text straight into cells, in one pass that follows the schema and expects the keys
- * that came before. That is about three times as fast as making tokens of it first.
+ * that came before. That spares making tokens, and a pass over them to look for new keys.
  *
  * <p>It takes only <em>regular</em> rows: valid JSON in which each key has a column and each value
  * fits. It decides nothing about any other, and leaves maps, partition keys and huge rows alone
