@@ -74,6 +74,11 @@ public record Hold(Kind kind, String name, String detail, long millis) {
      * The table {@code name} has gone back from the snapshot {@code detail}, which may be empty.
      */
     TABLE_ROLLED_BACK,
+    /**
+     * The table {@code name} goes on after that. Its periods that end from {@code millis} to the
+     * milliseconds in {@code detail} may lack events.
+     */
+    TABLE_INCOMPLETE,
     /** The partition {@code name} got its first events after its time was sealed. */
     BACKFILL,
     /** Staged files of the partition {@code name} were lost, with the offsets {@code detail}. */
@@ -104,7 +109,13 @@ public record Hold(Kind kind, String name, String detail, long millis) {
           || this == NO_TABLE
           || this == UNFIT_TABLE
           || this == LOST_FILES
-          || stopsTable();
+          || stopsTable()
+          || holdsTable();
+    }
+
+    /** Whether it holds some periods of the table {@code name}, and its one signal with them. */
+    public boolean holdsTable() {
+      return this == TABLE_INCOMPLETE;
     }
 
     public boolean stopsTable() {

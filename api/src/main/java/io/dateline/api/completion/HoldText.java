@@ -3,7 +3,6 @@ package io.dateline.api.completion;
 import io.dateline.api.support.Shell;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
@@ -91,6 +90,11 @@ public record HoldText(ZoneId zone, String flags, String keyPrefix) {
       case TABLE_DROPPED -> "the table " + name + " was dropped, with the events that it had";
       case TABLE_ROLLED_BACK ->
           "the table " + name + " was rolled back, and lacks events that it had";
+      case TABLE_INCOMPLETE ->
+          "the table "
+              + name
+              + " was rolled back or dropped, and may lack events before "
+              + time(Long.parseLong(detail));
       case BACKFILL -> name + " first appeared after its time, and its input is catching up";
       case LOST_FILES -> name + " may lack events, since staged files were deleted: " + detail;
       case MENDING -> "the command " + detail + " has not finished with " + name;
@@ -160,9 +164,14 @@ public record HoldText(ZoneId zone, String flags, String keyPrefix) {
               + " or, to go on without those events, run "
               + retire
               + ". From Kafka, `repair` then lands what it lacks.";
+      case TABLE_INCOMPLETE ->
+          "From Kafka, `%s --yes` lands them. To do without, or once they are landed from log files, run `%s`."
+              .formatted(
+                  repairOf(hold.millis(), Long.parseLong(hold.detail())),
+                  command("retire", hold.name() + "/*"));
       case LOST_FILES ->
           "From Kafka, `%s` lists what it lacks. From log files, land that and then run %s."
-              .formatted(repairOf(hold.millis()), retire);
+              .formatted(repairOf(hold.millis(), hold.millis()), retire);
       case MENDING ->
           "If it has stopped, run it again or, to accept the partition as it is, run "
               + retire
@@ -178,15 +187,15 @@ public record HoldText(ZoneId zone, String flags, String keyPrefix) {
     return Shell.dateline(verb, flags, arguments);
   }
 
-  /** For the partitions that end at the time. */
-  private String repairOf(long endMillis) {
-    ZonedDateTime end = Instant.ofEpochMilli(endMillis).atZone(zone);
+  /** For the partitions that end from one time to the other. */
+  private String repairOf(long firstEndMillis, long lastEndMillis) {
+    DateTimeFormatter iso = DateTimeFormatter.ISO_OFFSET_DATE_TIME.withZone(zone);
     return command(
         "repair",
         "--from",
-        DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(end.minusSeconds(1)),
+        iso.format(Instant.ofEpochMilli(firstEndMillis).minusSeconds(1)),
         "--to",
-        DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(end));
+        iso.format(Instant.ofEpochMilli(lastEndMillis)));
   }
 
   private static String waitingFor(String sender, String reads) {

@@ -105,6 +105,14 @@ final class Repair {
         Audit audit = new Audit(tree, request, Optional.of(shortfall));
         Mending mending = new Mending(tree.destination(), Mending.ROOT_SCOPE, COMMAND)) {
       mending.writer().claim(stream -> false);
+      // The audit says nothing of a loss that comes after its start.
+      Set<PendingAction> losses =
+          mending
+              .ledgers()
+              .read()
+              .actions()
+              .filter(action -> action.kind().isLoss())
+              .collect(Collectors.toSet());
       RepairPlan plan =
           RepairPlan.of(audit.run(), shortfall, allowsForeign, mending.ledgers().read());
       Set<Tally> open =
@@ -112,7 +120,7 @@ final class Repair {
               .filter(partition -> plan.obstacleTo(partition).isEmpty())
               .collect(Collectors.toSet());
       audit.readMissing((stream, events) -> write(stream, events, open, mending));
-      return finish(plan, audit.streamNames(), mending);
+      return finish(plan, losses, audit.streamNames(), mending);
     }
   }
 
@@ -133,7 +141,9 @@ final class Repair {
     allowed.forEach(each -> landed.merge(each.partition(), (long) each.records(), Long::sum));
   }
 
-  private Result finish(RepairPlan plan, Set<String> streams, Mending mending) throws IOException {
+  private Result finish(
+      RepairPlan plan, Set<PendingAction> losses, Set<String> streams, Mending mending)
+      throws IOException {
     Map<Tally, Row> rows = rows(plan, mending.ledgers(), /* hasLanded= */ true);
     Set<String> filled = new HashSet<>();
     Map<String, OutputPath> whole = new HashMap<>();
@@ -147,9 +157,7 @@ final class Repair {
           }
         });
     Predicate<PendingAction> isMadeGood =
-        action ->
-            action.kind() == PendingAction.Kind.LOST
-                && whole.containsKey(action.partition().directory());
+        action -> losses.contains(action) && whole.containsKey(action.partition().directory());
     Map<String, LedgerState> ledgers = ledgersOfOnly(streams, mending.ledgers().read(), plan);
     List<String> cleared =
         ledgers.values().stream()

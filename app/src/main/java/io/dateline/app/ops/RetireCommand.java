@@ -31,7 +31,7 @@ public final class RetireCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "NAME",
       description =
-          "A ledger, a sender or its host, a Hive table or a held partition, as status names it.")
+          "A ledger, a sender or its host, a table or a held partition, as status names it. TABLE/* is all of its held partitions.")
   String name = "";
 
   @Option(

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dateline.api.admin.SinkAdmin;
 import io.dateline.api.completion.Hold;
+import io.dateline.landing.complete.TableSignals;
 import io.dateline.landing.ledger.Completion;
 import io.dateline.landing.ledger.Participant;
 import io.dateline.landing.ledger.ParticipantTime;
@@ -90,11 +91,11 @@ class LostCommitsIT {
       rig.engine("t").manageSnapshots().setCurrentSnapshot(latest).commit();
       rig.commit();
       assertThat(rig.rows("t", "id")).hasSize(3);
-      assertThat(rig.signals().accept("ods.t")).isFalse();
+      assertThat(rig.retire("ods.t")).isEmpty();
 
       rig.engine("t").manageSnapshots().rollbackTo(first).commit();
       rig.land("t", MIDNIGHT, "{'id':4}");
-      assertThat(rig.signals().accept("ods.t")).isTrue();
+      assertThat(rig.retire("ods.t")).isNotEmpty();
       rig.commit();
       assertThat(rig.rows("t", "id")).containsExactlyInAnyOrder("2022-06-07 1", "2022-06-08 4");
       assertThat(rig.read("t").property("dateline.complete-until")).isEmpty();
@@ -130,12 +131,13 @@ class LostCommitsIT {
       assertThat(rig.signals().holdOn("ods.t", MIDNIGHT))
           .contains(Hold.of(Hold.Kind.TABLE_DROPPED, "ods.t"));
 
-      assertThat(rig.signals().accept("ods.t")).isTrue();
+      assertThat(rig.retire("ods.t")).isNotEmpty();
       rig.commit();
       rig.restart();
       assertThat(rig.rows("t", "id")).containsExactly(" 4");
       // The file with 2 has the field ids of the old table.
       assertThat(rig.ledgers().actions())
+          .filteredOn(action -> action.events() > 0)
           .singleElement()
           .extracting(PendingAction::kind, PendingAction::events)
           .containsExactly(PendingAction.Kind.LOST, 1L);
@@ -156,10 +158,10 @@ class LostCommitsIT {
       assertThat(rig.mark("t", MIDNIGHT)).isFalse();
       assertThat(rig.read("t").property("dateline.complete-until")).isEmpty();
 
-      assertThat(rig.signals().accept("ods.t")).isTrue();
+      assertThat(rig.retire("ods.t")).isNotEmpty();
       OtherEngine.commitAndExpire(rig.engine("t"));
       OtherEngine.commitAndExpire(rig.engine("t"));
-      assertThat(rig.mark("t", MIDNIGHT)).isTrue();
+      assertThat(rig.signals().holdOn("ods.t", 0)).isEmpty();
     }
   }
 
@@ -237,6 +239,67 @@ class LostCommitsIT {
         admin.retire("last", /* completes= */ true, news -> {});
         assertThat(admin.completeness(MIDNIGHT, /* isOnlySink= */ false).holds()).isEmpty();
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aTableThatGoesOnIsNotCompleteWhereItMayLackEvents(boolean isDropped) throws IOException {
+    long day = Duration.ofDays(1).toMillis();
+    try (Rig rig = new Rig(dir).start()) {
+      rig.land("t", MIDNIGHT - 1, "{'id':1}");
+      assertThat(rig.mark("t", MIDNIGHT)).isTrue();
+      long whole = rig.engine("t").currentSnapshot().snapshotId();
+      rig.land("t", MIDNIGHT, "{'id':2}");
+      rig.commit();
+      assertThat(rig.mark("t", MIDNIGHT + day)).isTrue();
+      if (isDropped) {
+        rig.drop("t");
+      } else {
+        rig.engine("t").manageSnapshots().rollbackTo(whole).commit();
+      }
+
+      assertThat(rig.retire("ods.t")).isNotEmpty();
+      rig.restart();
+      rig.land("t", MIDNIGHT + 2 * day, "{'id':3}");
+      rig.commit();
+      assertThat(rig.mark("t", MIDNIGHT + 3 * day)).isTrue();
+
+      assertThat(rig.read("t").property("dateline.complete-until"))
+          .contains(isDropped ? "2022-06-07T00:00:00+08:00" : "2022-06-08T00:00:00+08:00");
+      assertThat(rig.mark("t", MIDNIGHT + day)).isFalse();
+      assertThat(rig.list("/ods.t/dt=2022-06-08")).isEmpty();
+      assertThat(rig.holdsBefore(MIDNIGHT + 3 * day))
+          .singleElement()
+          .asString()
+          .contains(
+              "repair",
+              "--from 2022-06-0" + (isDropped ? 7 : 8),
+              "--to 2022-06-09T00:00",
+              "'ods.t/*'");
+      assertThat(rig.retire("ods.t")).isEmpty();
+      assertThat(rig.retire("ods.t/*")).hasSize(isDropped ? 2 : 1);
+    }
+  }
+
+  @Test
+  void anAgentThatHasSleptThroughRollbackAndRetiringRaisesNothing() throws IOException {
+    try (Rig rig = new Rig(dir).start()) {
+      rig.land("t", MIDNIGHT - 1, "{'id':1}");
+      long first = rig.engine("t").currentSnapshot().snapshotId();
+      rig.land("t", MIDNIGHT - 1, "{'id':2}");
+      rig.commit();
+      String template = "/ods.%{t}/dt=%Y-%m-%d";
+      rig.ledger("last")
+          .update(state -> state.withCompletion(each -> each.sealingRetired(template, MIDNIGHT)));
+      TableSignals asleep = rig.signals();
+      rig.engine("t").manageSnapshots().rollbackTo(first).commit();
+      assertThat(rig.retire("ods.t")).isNotEmpty();
+
+      asleep.raiseToSeal(template);
+
+      assertThat(rig.read("t").property("dateline.complete-until"))
+          .contains("2022-06-07T00:00:00+08:00");
     }
   }
 }

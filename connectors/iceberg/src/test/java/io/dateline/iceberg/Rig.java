@@ -7,6 +7,7 @@ import io.dateline.api.Claim;
 import io.dateline.api.Host;
 import io.dateline.api.Replay;
 import io.dateline.api.Sink;
+import io.dateline.api.admin.HoldRow;
 import io.dateline.api.admin.SinkAdmin;
 import io.dateline.api.admin.SinkStatus;
 import io.dateline.api.config.Problems;
@@ -281,6 +282,25 @@ final class Rig implements AutoCloseable {
         Warehouse other = engine) {
       writer.release();
       store.close();
+    }
+  }
+
+  /** Returns what the command says of it. */
+  List<String> retire(String name) throws IOException {
+    try (SinkAdmin.Connection admin = admin()) {
+      return admin.retire(name, /* completes= */ false, news -> {}).others();
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** What {@code wait} says of the tables, leaving out that no agent runs. */
+  List<String> holdsBefore(long millis) throws IOException {
+    try (SinkAdmin.Connection admin = admin()) {
+      return admin.completeness(millis, /* isOnlySink= */ false).holds().stream()
+          .filter(hold -> hold.kind() != HoldRow.Kind.NO_LEDGER)
+          .map(HoldRow::message)
+          .toList();
     }
   }
 }

@@ -1,11 +1,11 @@
 package io.dateline.landing.admin;
 
 import io.dateline.api.completion.Hold;
+import io.dateline.api.completion.HoldText;
 import io.dateline.api.completion.Sender;
 import io.dateline.api.support.Timer;
 import io.dateline.engine.completion.SenderTable;
 import io.dateline.landing.complete.CompletionRule;
-import io.dateline.landing.complete.TableSignals;
 import io.dateline.landing.ledger.Ledger;
 import io.dateline.landing.ledger.Ledgers;
 import io.dateline.landing.ledger.Newcomer;
@@ -40,9 +40,18 @@ record HoldRelease(Destination destination, Ledgers ledgers) {
   List<String> run(String name, Consumer<String> news) throws IOException, InterruptedException {
     List<String> lines = new ArrayList<>(retireSenders(name, news));
     Optional<Tables> tables = ledgers.storage().tables();
-    if (tables.isPresent()
-        && new TableSignals(ledgers, tables.get(), ledgers.read()).accept(name)) {
-      lines.add("what " + name + " has lost. It goes on with the events that it has");
+    if (tables.isPresent() && new TableRestart(destination, ledgers, tables.get(), name).run()) {
+      HoldText text = destination.completion().text();
+      lines.add(
+          "what "
+              + name
+              + " has lost. It takes events again."
+              + CompletionView.read(destination, ledgers).rule().standingHolds().stream()
+                  .map(CompletionRule.Found::hold)
+                  .filter(hold -> hold.kind().holdsTable() && hold.name().equals(name))
+                  .distinct()
+                  .map(hold -> " It is not complete yet: " + text.of(hold))
+                  .collect(Collectors.joining()));
     }
     for (Ledger ledger : ledgers.list()) {
       List<PendingAction> held =
@@ -78,9 +87,13 @@ record HoldRelease(Destination destination, Ledgers ledgers) {
         .map(CompletionRule.Found::hold)
         .map(
             hold ->
-                hold.isOnSender() || hold.kind().isOnOnePartition() || hold.kind().stopsTable()
-                    ? hold.name()
-                    : hold.detail())
+                hold.kind().holdsTable()
+                    ? hold.name() + "/*"
+                    : hold.isOnSender()
+                            || hold.kind().isOnOnePartition()
+                            || hold.kind().stopsTable()
+                        ? hold.name()
+                        : hold.detail())
         .filter(name -> !name.isEmpty())
         .distinct()
         .toList();
@@ -90,11 +103,18 @@ record HoldRelease(Destination destination, Ledgers ledgers) {
     Partition partition = action.partition();
     return switch (action.kind()) {
       case REGISTER -> partition.table().equalsIgnoreCase(name);
-      case LOST, REREAD, MEND ->
-          partition.directory().equals(name)
-              || partition.directory().equals(destination.template().root() + "/" + name);
+      case LOST, LOST_COMMITS, REREAD, MEND ->
+          isNamed(partition.directory(), name)
+              || isNamed(partition.directory(), destination.template().root() + "/" + name);
       default -> false;
     };
+  }
+
+  /** A final {@code /*} stands for every partition below. */
+  private static boolean isNamed(String directory, String name) {
+    return name.endsWith("/*")
+        ? directory.startsWith(name.substring(0, name.length() - 1))
+        : directory.equals(name);
   }
 
   private List<String> retireSenders(String name, Consumer<String> news)

@@ -109,7 +109,14 @@ public record CompletionRule(Overview all, String template, long delayMillis, lo
    * over.
    */
   public OptionalLong nextEndMillis() {
-    Set<String> lossy = losses().map(found -> found.hold().name()).collect(Collectors.toSet());
+    Set<String> lossy =
+        owed()
+            .filter(
+                each ->
+                    each.found().hold().kind().isOnOnePartition()
+                        || each.found().hold().kind().holdsTable())
+            .map(each -> each.partition().directory())
+            .collect(Collectors.toSet());
     return Stream.concat(
             owed().map(Owed::partition),
             all.actions()
@@ -140,7 +147,7 @@ public record CompletionRule(Overview all, String template, long delayMillis, lo
       }
     }
     stoppedTables().forEach(holds::add);
-    Set<List<Object>> named = new HashSet<>();
+    Set<Object> named = new HashSet<>();
     owed()
         .filter(each -> each.partition().template().equals(template))
         .filter(
@@ -154,7 +161,11 @@ public record CompletionRule(Overview all, String template, long delayMillis, lo
         .map(Owed::found)
         // One example of each kind is enough.
         .filter(
-            found -> named.add(List.of(found.ledger(), found.hold().kind(), found.hold().detail())))
+            found ->
+                named.add(
+                    found.hold().kind().holdsTable()
+                        ? found
+                        : List.of(found.ledger(), found.hold().kind(), found.hold().detail())))
         .forEach(holds::add);
     return holds;
   }
@@ -178,7 +189,12 @@ public record CompletionRule(Overview all, String template, long delayMillis, lo
                     Set.of(Hold.Kind.NO_TABLE, Hold.Kind.UNFIT_TABLE).contains(found.hold().kind()))
             .filter(found -> tables.add(found.hold().detail()));
     return Stream.of(
-            silent, refused, stoppedTables(), losses(), ofKinds(Hold.Kind.MERGE_STOPPED::equals))
+            silent,
+            refused,
+            stoppedTables(),
+            ofKinds(Hold.Kind::holdsTable).distinct(),
+            ofKinds(Hold.Kind::isOnOnePartition),
+            ofKinds(Hold.Kind.MERGE_STOPPED::equals))
         .flatMap(found -> found)
         .toList();
   }
@@ -203,10 +219,6 @@ public record CompletionRule(Overview all, String template, long delayMillis, lo
         .flatMap(table -> table.stop().stream())
         .distinct()
         .map(stop -> new Found("", stop));
-  }
-
-  private Stream<Found> losses() {
-    return ofKinds(Hold.Kind::isOnOnePartition);
   }
 
   private Stream<Found> ofKinds(Predicate<Hold.Kind> kinds) {
@@ -257,11 +269,12 @@ public record CompletionRule(Overview all, String template, long delayMillis, lo
                         file.earliestMillis(),
                         /* reachesFar= */ true,
                         new Found(ledger, Hold.of(staged, file.target().partition().directory()))));
+    TableHolds tables = new TableHolds(state.completion().actions());
     Stream<Owed> actions =
         state.completion().actions().stream()
             .flatMap(
                 action ->
-                    holdFor(action, state)
+                    holdFor(action, state, tables)
                         .map(hold -> owedFor(action, new Found(ledger, hold)))
                         .stream());
     Stream<Owed> merges =
@@ -291,7 +304,8 @@ public record CompletionRule(Overview all, String template, long delayMillis, lo
         hasStopped ? Hold.Kind.MERGE_STOPPED : Hold.Kind.MERGING, merge.partition().directory());
   }
 
-  private static Optional<Hold> holdFor(PendingAction action, LedgerState state) {
+  private static Optional<Hold> holdFor(
+      PendingAction action, LedgerState state, TableHolds tables) {
     String directory = action.partition().directory();
     String table = action.partition().table();
     return switch (action.kind()) {
@@ -318,6 +332,7 @@ public record CompletionRule(Overview all, String template, long delayMillis, lo
                   directory,
                   action.detail().isEmpty() ? action.events() + " events" : action.detail(),
                   action.partition().endMillis()));
+      case LOST_COMMITS -> Optional.of(tables.holdFor(action));
       case MEND -> Optional.of(new Hold(Hold.Kind.MENDING, directory, action.detail(), 0));
       case MARK, ANNOUNCE_COMPLETE, ANNOUNCE_LATE -> Optional.empty();
     };

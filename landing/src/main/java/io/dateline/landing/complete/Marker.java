@@ -77,6 +77,12 @@ public record Marker(Ledgers ledgers) {
               if (stop.isPresent()) {
                 throw TableState.failureOf(stop.get(), tables);
               }
+              for (Partition lossy : signals.lossesOf(name)) {
+                if (directories.contains(lossy.directory())) {
+                  throw new IOException(
+                      "Cannot mark " + lossy.directory() + ": its table has lost commits.");
+                }
+              }
             });
   }
 

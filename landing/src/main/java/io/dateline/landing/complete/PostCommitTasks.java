@@ -23,9 +23,6 @@ public final class PostCommitTasks {
   /** Bounds what a crash makes others do again, and the size of a command's environment. */
   private static final int ACTIONS_PER_UPDATE = 100;
 
-  private static final Set<PendingAction.Kind> HOLDS =
-      Set.of(PendingAction.Kind.LOST, PendingAction.Kind.MEND);
-
   private PostCommitTasks() {}
 
   /**
@@ -39,13 +36,13 @@ public final class PostCommitTasks {
       Completion theirs = other.getValue().completion();
       Set<String> held =
           theirs.actions().stream()
-              .filter(action -> HOLDS.contains(action.kind()))
+              .filter(action -> action.kind().awaitsCommand())
               .map(action -> action.partition().directory())
               .collect(Collectors.toSet());
       List<PendingAction> left =
           theirs.actions().stream()
               .filter(action -> action.partition().template().equals(template))
-              .filter(action -> !HOLDS.contains(action.kind()))
+              .filter(action -> !action.kind().awaitsCommand())
               .filter(
                   action ->
                       action.kind() != PendingAction.Kind.ANNOUNCE_LATE

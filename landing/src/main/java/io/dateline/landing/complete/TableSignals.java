@@ -3,21 +3,19 @@ package io.dateline.landing.complete;
 import static java.util.Objects.requireNonNull;
 
 import io.dateline.api.completion.Hold;
-import io.dateline.api.metrics.Fault;
-import io.dateline.api.metrics.FaultException;
 import io.dateline.landing.ledger.LedgerState;
 import io.dateline.landing.ledger.Ledgers;
 import io.dateline.landing.ledger.Overview;
 import io.dateline.landing.ledger.Partition;
+import io.dateline.landing.ledger.PendingAction;
 import io.dateline.landing.ledger.TableState;
 import io.dateline.landing.storage.Tables;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -28,6 +26,10 @@ import java.util.function.UnaryOperator;
  */
 public final class TableSignals {
   private static final int MAX_ATTEMPTS = 10;
+
+  private interface Move {
+    long from(long millis) throws IOException;
+  }
 
   private final Ledgers ledgers;
   private final Tables tables;
@@ -69,32 +71,6 @@ public final class TableSignals {
   }
 
   /**
-   * Lets a table that has lost commits go on as it is. One that is missing is made again.
-   *
-   * @return false if it had lost none
-   */
-  public boolean accept(String name) throws IOException {
-    if (TableState.stopOf(name, tables.find(name), all.ledgers().values()).isEmpty()) {
-      return false;
-    }
-    tables.create(name);
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      tables.find(name).orElseThrow(() -> contended(name)).retractCompletion();
-      Tables.Table table = tables.find(name).orElseThrow(() -> contended(name));
-      Map<String, Long> batches = new HashMap<>();
-      for (LedgerState state : knowing(name).values()) {
-        batches.put(
-            state.id(), Math.max(table.batchOf(state.id()), stateOf(name, state).committedBatch()));
-      }
-      if (table.commit(List.of(), batches, table.completeMillis())) {
-        change(name, known -> known.continuedBy(table.id()));
-        return true;
-      }
-    }
-    throw contended(name);
-  }
-
-  /**
    * For a template that no agent is left to signal for. A table that has lost commits stays held.
    */
   public void raiseToSeal(String template) throws IOException {
@@ -110,7 +86,37 @@ public final class TableSignals {
 
   /** Returns why it cannot, if the table has lost commits. The ledgers then show that. */
   Optional<Hold> raise(String name, long answeredMillis) throws IOException {
-    return signal(name, before -> Math.max(before, dueMillis(name, answeredMillis)));
+    long dueMillis = dueMillis(name, answeredMillis);
+    return signal(
+        name,
+        before ->
+            dueMillis <= before
+                ? before
+                : Math.max(
+                    before, dueMillis(name, Math.min(answeredMillis, firstLossMillis(name)))));
+  }
+
+  /**
+   * Its periods that may lack lost commits, by the ledgers as they are now. They are held before
+   * the table goes on, so this sees them if it comes after a reading of the table.
+   */
+  List<Partition> lossesOf(String name) throws IOException {
+    List<Partition> losses = new ArrayList<>();
+    for (String ledger : all.knowing(name).keySet()) {
+      ledgers.at(ledger).read().completion().actions().stream()
+          .filter(action -> action.kind() == PendingAction.Kind.LOST_COMMITS)
+          .map(PendingAction::partition)
+          .filter(partition -> Tables.nameOf(partition.directory()).equals(name))
+          .forEach(losses::add);
+    }
+    return losses;
+  }
+
+  private long firstLossMillis(String name) throws IOException {
+    return lossesOf(name).stream()
+        .mapToLong(partition -> partition.endMillis() - 1)
+        .min()
+        .orElse(Long.MAX_VALUE);
   }
 
   /** Takes back what a wrong clock has made it say. */
@@ -118,7 +124,7 @@ public final class TableSignals {
     signal(name, before -> Math.min(before, tables.periodStartAt(millis)));
   }
 
-  private Optional<Hold> signal(String name, LongUnaryOperator change) throws IOException {
+  private Optional<Hold> signal(String name, Move move) throws IOException {
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       Optional<Tables.Table> table = tables.find(name);
       Optional<Hold> stop = TableState.stopOf(name, table, all.ledgers().values());
@@ -130,17 +136,17 @@ public final class TableSignals {
         table.get().retractCompletion();
         return stop;
       }
-      long millis = change.applyAsLong(table.get().completeMillis());
+      long millis = move.from(table.get().completeMillis());
       if (millis == table.get().completeMillis()
           || table.get().commit(List.of(), Map.of(), millis)) {
         return stop;
       }
     }
-    throw contended(name);
+    throw TableState.contended(name);
   }
 
   private void change(String name, UnaryOperator<TableState> change) throws IOException {
-    for (Map.Entry<String, LedgerState> ledger : knowing(name).entrySet()) {
+    for (Map.Entry<String, LedgerState> ledger : all.knowing(name).entrySet()) {
       TableState seen = stateOf(name, ledger.getValue());
       if (!change.apply(seen).equals(seen)) {
         ledgers
@@ -154,19 +160,7 @@ public final class TableSignals {
     }
   }
 
-  private Map<String, LedgerState> knowing(String name) {
-    Map<String, LedgerState> knowing = new TreeMap<>(all.ledgers());
-    knowing.values().removeIf(state -> !state.tables().containsKey(name));
-    return knowing;
-  }
-
   private static TableState stateOf(String name, LedgerState state) {
     return requireNonNull(state.tables().get(name));
-  }
-
-  private static IOException contended(String name) {
-    return new FaultException(
-        Fault.of(
-            Fault.Code.CATALOG, "Cannot commit to " + name + ": other writers keep coming first."));
   }
 }

@@ -86,4 +86,11 @@ public record Overview(SortedMap<String, LedgerState> ledgers) {
         .map(Map.Entry::getKey)
         .collect(Collectors.toCollection(TreeSet::new));
   }
+
+  /** The ledgers whose files a table has taken. */
+  public Map<String, LedgerState> knowing(String table) {
+    Map<String, LedgerState> knowing = new TreeMap<>(ledgers);
+    knowing.values().removeIf(state -> !state.tables().containsKey(table));
+    return knowing;
+  }
 }

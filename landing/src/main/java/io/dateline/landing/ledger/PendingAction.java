@@ -26,9 +26,23 @@ public record PendingAction(Kind kind, Partition partition, String detail, long 
     /** It may lack events, at the offsets in {@code detail}. Only an operator clears this. */
     LOST,
     /**
+     * Its table has lost commits that may have added to it. A repair or an operator clears this.
+     */
+    LOST_COMMITS,
+    /**
      * The command {@code detail} is landing events in it. It is not complete until that is over.
      */
-    MEND
+    MEND;
+
+    /** Whether it is lifted once the partition has all that its source holds. */
+    public boolean isLoss() {
+      return this == LOST || this == LOST_COMMITS;
+    }
+
+    /** Whether only a command lifts it. */
+    public boolean awaitsCommand() {
+      return isLoss() || this == MEND;
+    }
   }
 
   public static PendingAction of(Kind kind, Partition partition) {

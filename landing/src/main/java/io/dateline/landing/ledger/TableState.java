@@ -56,6 +56,12 @@ public record TableState(
         Fault.of(Fault.Code.TABLE_STOPPED, "It stops, since " + tables.holdText().of(stop)));
   }
 
+  public static IOException contended(String name) {
+    return new FaultException(
+        Fault.of(
+            Fault.Code.CATALOG, "Cannot commit to " + name + ": other writers keep coming first."));
+  }
+
   public TableState withStop(Optional<Hold> next) {
     return new TableState(id, template, lastBatch, committedBatch, batches, next);
   }

@@ -39,6 +39,11 @@ public interface Tables {
    */
   void maintain(String name, Storage.Work beat) throws IOException;
 
+  /**
+   * The directories of the periods that have a marker, or files from any sink, each with its end.
+   */
+  Map<String, Long> periodsOf(String name) throws IOException;
+
   /** Where the period that holds this time starts. */
   long periodStartAt(long millis);
 

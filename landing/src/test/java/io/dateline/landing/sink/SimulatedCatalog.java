@@ -96,6 +96,11 @@ final class SimulatedCatalog {
     public void maintain(String name, Storage.Work beat) {}
 
     @Override
+    public Map<String, Long> periodsOf(String name) {
+      return Map.of();
+    }
+
+    @Override
     public long periodStartAt(long millis) {
       return millis;
     }

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -165,8 +166,18 @@ class IcebergIT {
 
     scenario.run(config, 0, "retire", "ods.table_0_inc");
     agent.awaitUntil("committing what has waited", () -> rowsIn(catalog, "table_0_inc") == 66);
-    agent.finish(scenario.group(), feed);
+    agent.awaitCaughtUp(scenario.group(), feed);
+    assertThat(scenario.run(config, 3, "wait", "--until", TODAY, "--timeout", "0"))
+        .contains("may lack events", "repair");
+    assertThat(table(catalog, "table_0_inc").property(COMPLETE_UNTIL).orElse("")).isLessThan(TODAY);
     scenario.run(config, 0, "repair", "--yes", "--from", YESTERDAY, "--to", TOMORROW);
+    agent.awaitUntil(
+        "completing it again",
+        () ->
+            table(catalog, "table_0_inc")
+                .property(COMPLETE_UNTIL)
+                .equals(Optional.of(END_OF_YESTERDAY)));
+    agent.finish(scenario.group(), feed);
     scenario.run(config, 0, "audit", "--from", YESTERDAY, "--to", TOMORROW);
     assertExact(feed, catalog);
     assertThat(agent.log()).doesNotContain("\tat ");

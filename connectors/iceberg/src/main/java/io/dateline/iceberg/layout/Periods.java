@@ -29,6 +29,10 @@ public record Periods(Unit unit, ZoneId zone) {
         + (unit == Unit.DAY ? "" : String.format(Locale.ROOT, "/hour=%02d", time.getHour()));
   }
 
+  public boolean isName(String text) {
+    return text.matches("dt=\\d{4}-\\d\\d-\\d\\d" + (unit == Unit.DAY ? "" : "/hour=\\d\\d"));
+  }
+
   public LocalDateTime startOf(String name) {
     String[] parts = name.split("/hour=|dt=", -1);
     return LocalDate.parse(parts[1]).atTime(parts.length > 2 ? Integer.parseInt(parts[2]) : 0, 0);

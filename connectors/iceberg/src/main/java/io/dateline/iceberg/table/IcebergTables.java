@@ -10,7 +10,11 @@ import io.dateline.landing.storage.Tables;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.TableMetadata;
@@ -38,14 +42,18 @@ public final class IcebergTables implements Tables {
       HoldText text) {}
 
   private final Warehouse warehouse;
+  private final Storage state;
+  private final PeriodIndex index;
   private final Options options;
   private final Copies copies;
   private final Compaction compaction;
 
-  public IcebergTables(Warehouse warehouse, Storage staging, PeriodIndex index, Options options) {
+  public IcebergTables(Warehouse warehouse, Storage state, PeriodIndex index, Options options) {
     this.warehouse = warehouse;
     this.options = options;
-    this.copies = new Copies(staging, warehouse.storages(), Timer.SYSTEM);
+    this.state = state;
+    this.index = index;
+    this.copies = new Copies(state, warehouse.storages(), Timer.SYSTEM);
     this.compaction = new Compaction(warehouse, index, options.periods());
   }
 
@@ -100,6 +108,29 @@ public final class IcebergTables implements Tables {
   }
 
   @Override
+  public Map<String, Long> periodsOf(String name) throws IOException {
+    Set<String> periods = new HashSet<>();
+    for (String day : state.list("/" + name)) {
+      periods.add(day);
+      state.list("/" + name + "/" + day).forEach(hour -> periods.add(day + "/" + hour));
+    }
+    Optional<TableOperations> table = warehouse.load(name);
+    if (table.isPresent()) {
+      warehouse
+          .calling("read " + name, () -> index.periodsOf(table.get()))
+          .forEach(
+              (period, ownFiles) -> {
+                if (ownFiles > 0) {
+                  periods.add(period);
+                }
+              });
+    }
+    return periods.stream()
+        .filter(options.periods()::isName)
+        .collect(Collectors.toMap(period -> "/" + name + "/" + period, this::endMillisOf));
+  }
+
+  @Override
   public long periodStartAt(long millis) {
     return options.template().startMillisAt(millis);
   }
@@ -112,6 +143,20 @@ public final class IcebergTables implements Tables {
   @Override
   public HoldText holdText() {
     return options.text();
+  }
+
+  private long endMillisOf(String period) {
+    // An hour that the clocks repeat ends with its second time.
+    return options
+        .template()
+        .endMillisAt(
+            options
+                .periods()
+                .startOf(period)
+                .atZone(options.periods().zone())
+                .withLaterOffsetAtOverlap()
+                .toInstant()
+                .toEpochMilli());
   }
 
   /**
