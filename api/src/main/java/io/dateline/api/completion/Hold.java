@@ -79,6 +79,8 @@ public record Hold(Kind kind, String name, String detail, long millis) {
      * milliseconds in {@code detail} may lack events.
      */
     TABLE_INCOMPLETE,
+    /** The table {@code name} could not be written, so the quarantine has {@code detail}. */
+    TABLE_REFUSED,
     /** The partition {@code name} got its first events after its time was sealed. */
     BACKFILL,
     /** Staged files of the partition {@code name} were lost, with the offsets {@code detail}. */
@@ -115,7 +117,7 @@ public record Hold(Kind kind, String name, String detail, long millis) {
 
     /** Whether it holds some periods of the table {@code name}, and its one signal with them. */
     public boolean holdsTable() {
-      return this == TABLE_INCOMPLETE;
+      return this == TABLE_INCOMPLETE || this == TABLE_REFUSED;
     }
 
     public boolean stopsTable() {

@@ -95,6 +95,12 @@ public record HoldText(ZoneId zone, String flags, String keyPrefix) {
               + name
               + " was rolled back or dropped, and may lack events before "
               + time(Long.parseLong(detail));
+      case TABLE_REFUSED ->
+          "the table "
+              + name
+              + " could not be written, so the quarantine has "
+              + detail
+              + " for it";
       case BACKFILL -> name + " first appeared after its time, and its input is catching up";
       case LOST_FILES -> name + " may lack events, since staged files were deleted: " + detail;
       case MENDING -> "the command " + detail + " has not finished with " + name;
@@ -168,6 +174,12 @@ public record HoldText(ZoneId zone, String flags, String keyPrefix) {
           "From Kafka, `%s --yes` lands them. To do without, or once they are landed from log files, run `%s`."
               .formatted(
                   repairOf(hold.millis(), Long.parseLong(hold.detail())),
+                  command("retire", hold.name() + "/*"));
+      case TABLE_REFUSED ->
+          "`%s` says why. Mend that, and run `%s`. To do without them, run `%s`."
+              .formatted(
+                  command("quarantine"),
+                  command("quarantine replay"),
                   command("retire", hold.name() + "/*"));
       case LOST_FILES ->
           "From Kafka, `%s` lists what it lacks. From log files, land that and then run %s."

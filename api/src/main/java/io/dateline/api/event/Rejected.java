@@ -42,7 +42,16 @@ public record Rejected(Event event, Reason reason, String detail, @Nullable Orig
     MAYBE_LANDED,
     /** Its table has been dropped. */
     NO_TABLE,
+    /** Its table may not be written, or cannot be filled. */
+    TABLE_REFUSED,
     /** It has no fitting value for a column that its table requires. */
-    MISSING_VALUE
+    MISSING_VALUE;
+
+    /**
+     * Whether nothing is wrong with the event, so that its partition is not complete without it.
+     */
+    public boolean liesWithTable() {
+      return this == NO_TABLE || this == TABLE_REFUSED;
+    }
   }
 }

@@ -38,6 +38,8 @@ public record Fault(Code code, String place, String detail, List<String> keys) {
     CATALOG,
     /** A table has lost commits, and takes no more until an operator has decided. */
     TABLE_STOPPED,
+    /** One table may not be written or cannot be filled, while its catalog works. */
+    TABLE_REFUSED,
     COMPLETION_COMMAND,
     SOURCE_COMMAND,
     /** A user's class threw. The detail may quote an event, and so is only for the log. */

@@ -184,6 +184,8 @@ final class Faults {
           case CATALOG -> CHECK_CATALOG;
           case TABLE_STOPPED ->
               "Its events stay staged, and other tables go on. Take one of the ways above.";
+          case TABLE_REFUSED ->
+              "Mend the table, or the rights to it. Its staged files are then committed by themselves.";
           case COMPLETION_COMMAND ->
               "Mend the command, or give it more time. It is run again by itself.";
           case SOURCE_COMMAND -> "Mend the command, or have it started again.";

@@ -49,6 +49,7 @@ public final class Words {
       case PLUGIN_FAILED -> "a plugin threw on it";
       case TOO_LARGE -> "it is past a size limit";
       case NO_TABLE -> "its table has been dropped";
+      case TABLE_REFUSED -> "its table cannot be written";
       case MISSING_VALUE -> "it has no value for a column that its table requires";
       case MAYBE_LANDED -> "it was read again after a loss, and may have landed already";
     };

@@ -5,6 +5,7 @@ import io.dateline.api.event.Batch;
 import io.dateline.api.event.Position;
 import io.dateline.app.ops.SinkRoute;
 import io.dateline.landing.mend.Mending;
+import io.dateline.landing.mend.QuarantineHolds;
 import io.dateline.landing.path.OutputPath;
 import io.dateline.landing.quarantine.QuarantineDirectory;
 import io.dateline.landing.sink.Destination;
@@ -129,6 +130,7 @@ final class QuarantineReplay {
     release();
     List<Mending.Outcome> outcomes = new ArrayList<>();
     for (Target target : targets) {
+      new QuarantineHolds(target.sink().destination(), target.mending().ledgers()).liftReplayed();
       outcomes.add(target.mending().finish(partition -> true));
     }
     return new Result(

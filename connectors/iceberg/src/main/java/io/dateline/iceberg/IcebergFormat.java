@@ -10,6 +10,7 @@ import io.dateline.iceberg.layout.DataFileNames;
 import io.dateline.iceberg.layout.Periods;
 import io.dateline.iceberg.layout.TimeColumns;
 import io.dateline.iceberg.write.IcebergEncoders;
+import io.dateline.iceberg.write.RefusedColumns;
 import io.dateline.parquet.ParquetDecoder;
 import io.dateline.parquet.ParquetFiles;
 import io.dateline.parquet.read.ParquetReader;
@@ -30,6 +31,7 @@ final class IcebergFormat implements Format {
   private final SharedConnection connection;
   private final Periods periods;
   private final Path spoolDirectory;
+  private final RefusedColumns refused = new RefusedColumns();
   private final List<BodyLayout> layouts = new CopyOnWriteArrayList<>();
 
   IcebergFormat(SharedConnection connection, Periods periods, Path spoolDirectory) {
@@ -66,7 +68,10 @@ final class IcebergFormat implements Format {
   @Override
   public Encoders encoders(RandomGenerator random, Counters counters) {
     return new IcebergEncoders(
-        connection.warehouse(), periods, new ParquetFiles(layouts, spoolDirectory, counters));
+        connection.warehouse(),
+        periods,
+        new ParquetFiles(layouts, spoolDirectory, counters),
+        refused);
   }
 
   @Override

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dateline.api.metrics.Counters;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -203,6 +204,32 @@ class ColumnsIT {
             Long.parseLong(rig.engine(table).currentSnapshot().summary().get("added-files-size")));
       }
       assertThat(sizes.get(1)).isLessThan(sizes.get(0) * 95 / 100);
+    }
+  }
+
+  @Test
+  void aTableThatCannotBeFilledHoldsOnlyItself() throws IOException {
+    long nextWeek = MIDNIGHT + Duration.ofDays(7).toMillis();
+    try (Rig rig = new Rig(dir).start()) {
+      rig.land("t", MIDNIGHT - 1, "{'id':1}");
+      rig.engine("t").updateSchema().addColumn("key", Types.BinaryType.get()).commit();
+      rig.engine("t").updateSpec().addField("key").commit();
+      rig.write("t", MIDNIGHT, "{'id':2}");
+      rig.land("other", MIDNIGHT, "{'id':3}");
+      rig.commit();
+
+      assertThat(rig.rows("other", "id")).hasSize(1);
+      assertThat(rig.quarantine())
+          .singleElement()
+          .asString()
+          .startsWith("table_refused: Cannot write to ods.t: it is partitioned by key");
+      assertThat(rig.mark("t", nextWeek)).isTrue();
+      assertThat(rig.read("t").property("dateline.complete-until"))
+          .contains("2022-06-08T00:00:00+08:00");
+      assertThat(rig.holdsBefore(nextWeek))
+          .singleElement()
+          .asString()
+          .contains("ods.t", "quarantine replay");
     }
   }
 }

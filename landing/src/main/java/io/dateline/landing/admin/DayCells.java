@@ -162,8 +162,7 @@ final class DayCells {
   }
 
   private Names presentAmong(List<String> siblings, String parentWithSlash) throws IOException {
-    Set<String> names =
-        Set.copyOf(Directories.namesIn(storage, parentWithSlash.replaceFirst("(?<=.)/$", "")));
+    Set<String> names = Set.copyOf(rows.namesIn(parentWithSlash.replaceFirst("(?<=.)/$", "")));
     return new Names(
         siblings.stream()
             .filter(each -> names.contains(each.substring(parentWithSlash.length())))
@@ -211,7 +210,7 @@ final class DayCells {
             directory,
             versions.getOrDefault(directory, 0L),
             Names.class,
-            () -> new Names(Set.copyOf(Directories.namesIn(storage, directory))))
+            () -> new Names(Set.copyOf(rows.namesIn(directory))))
         .map(listed -> List.copyOf(listed.names()))
         .orElse(List.of());
   }

@@ -103,7 +103,7 @@ record HoldRelease(Destination destination, Ledgers ledgers) {
     Partition partition = action.partition();
     return switch (action.kind()) {
       case REGISTER -> partition.table().equalsIgnoreCase(name);
-      case LOST, LOST_COMMITS, REREAD, MEND ->
+      case LOST, LOST_COMMITS, QUARANTINED, REREAD, MEND ->
           isNamed(partition.directory(), name)
               || isNamed(partition.directory(), destination.template().root() + "/" + name);
       default -> false;

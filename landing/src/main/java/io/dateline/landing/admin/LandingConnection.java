@@ -20,6 +20,7 @@ import io.dateline.landing.path.PathTemplate;
 import io.dateline.landing.quarantine.QuarantineDirectory;
 import io.dateline.landing.sink.Destination;
 import io.dateline.landing.storage.Storage;
+import io.dateline.landing.storage.TableRefusedException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,8 +36,8 @@ record LandingConnection(Destination destination, Ledgers ledgers) implements Si
   @Override
   public SinkStatus status(int periods, OptionalLong untilMillis) throws IOException {
     CompletionView view = CompletionView.read(destination, ledgers);
-    return new StatusReader(view)
-        .read(new PartitionRows(view, ledgers.storage()).latest(periods, untilMillis));
+    PartitionRows rows = new PartitionRows(view, ledgers.storage());
+    return new StatusReader(view).read(rows.latest(periods, untilMillis), rows.refusals());
   }
 
   @Override
@@ -180,7 +181,11 @@ record LandingConnection(Destination destination, Ledgers ledgers) implements Si
     Optional<TableSignals> signals =
         ledgers.storage().tables().map(each -> new TableSignals(ledgers, each, view.all()));
     for (String name : view.all().tablesUnder(view.template())) {
-      signals.orElseThrow().holdOn(name, untilMillis).map(view::rowOf).ifPresent(holds::add);
+      try {
+        signals.orElseThrow().holdOn(name, untilMillis).map(view::rowOf).ifPresent(holds::add);
+      } catch (TableRefusedException e) {
+        holds.add(view.rowOf(new Hold(Hold.Kind.UNREADABLE, name, e.fault().detail(), 0)));
+      }
     }
     return holds;
   }

@@ -7,6 +7,7 @@ import io.dateline.landing.ledger.TableState;
 import io.dateline.landing.path.Directories;
 import io.dateline.landing.path.PartitionFinder;
 import io.dateline.landing.storage.Storage;
+import io.dateline.landing.storage.TableRefusedException;
 import io.dateline.landing.storage.Tables;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Counts the latest partitions by their files' names, and opens none of them. */
@@ -25,11 +27,12 @@ final class PartitionRows {
   private final Storage storage;
   private final Map<String, List<StagedFile>> staged;
   private final Map<String, Boolean> stoppedByTable = new HashMap<>();
+  private final Set<String> refusals = new TreeSet<>();
 
   PartitionRows(CompletionView view, Storage storage) {
     this.view = view;
     this.storage = storage;
-    this.finder = new PartitionFinder(view.destination().template(), storage);
+    this.finder = new PartitionFinder(view.destination().template(), this::namesIn);
     this.staged =
         view.all()
             .files()
@@ -70,8 +73,7 @@ final class PartitionRows {
   }
 
   SinkStatus.PartitionRow rowOf(String directory, long endMillis) throws IOException {
-    Set<String> names =
-        Set.copyOf(Directories.namesIn(storage, directory.isEmpty() ? "/" : directory));
+    Set<String> names = Set.copyOf(namesIn(directory.isEmpty() ? "/" : directory));
     List<String> visible =
         names.stream().filter(name -> !name.startsWith("_") && !name.startsWith(".")).toList();
     List<StagedFile.Published> files =
@@ -88,6 +90,21 @@ final class PartitionRows {
             .sum(),
         stagedEvents(directory, names),
         visible.size() - files.size());
+  }
+
+  /** A table that may not be read shows as empty, and hides no other. */
+  List<String> namesIn(String directory) throws IOException {
+    try {
+      return Directories.namesIn(storage, directory);
+    } catch (TableRefusedException e) {
+      refusals.add(e.fault().detail());
+      return List.of();
+    }
+  }
+
+  /** Why tables have shown as empty. */
+  Set<String> refusals() {
+    return refusals;
   }
 
   /** A marker outlasts its table's rollback. */

@@ -11,10 +11,12 @@ import io.dateline.landing.sink.Destination;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Makes a sink's status from one reading of its ledgers. */
 record StatusReader(CompletionView view) {
-  SinkStatus read(List<SinkStatus.PartitionRow> partitions) {
+  SinkStatus read(List<SinkStatus.PartitionRow> partitions, Set<String> refusals) {
     Destination destination = view.destination();
     OptionalLong next = view.nextEndMillis();
     return new SinkStatus(
@@ -27,7 +29,7 @@ record StatusReader(CompletionView view) {
         view.timeOrNull(view.rule().sealedMillis()),
         view.timeOrNull(next.orElse(0)),
         view.rowsOf(view.holdsOnNext()),
-        notes());
+        Stream.concat(refusals.stream(), notes().stream()).toList());
   }
 
   private List<SinkStatus.StreamRow> streams() {

@@ -332,7 +332,7 @@ public record CompletionRule(Overview all, String template, long delayMillis, lo
                   directory,
                   action.detail().isEmpty() ? action.events() + " events" : action.detail(),
                   action.partition().endMillis()));
-      case LOST_COMMITS -> Optional.of(tables.holdFor(action));
+      case LOST_COMMITS, QUARANTINED -> Optional.of(tables.holdFor(action));
       case MEND -> Optional.of(new Hold(Hold.Kind.MENDING, directory, action.detail(), 0));
       case MARK, ANNOUNCE_COMPLETE, ANNOUNCE_LATE -> Optional.empty();
     };

@@ -1,6 +1,7 @@
 package io.dateline.landing.complete;
 
 import io.dateline.api.completion.Hold;
+import io.dateline.api.support.Text;
 import io.dateline.landing.ledger.PendingAction;
 import io.dateline.landing.storage.Tables;
 import java.util.HashMap;
@@ -28,6 +29,13 @@ final class TableHolds {
         actions.stream()
             .filter(action -> action.kind() == kind && tableOf(action).equals(table))
             .toList();
+    if (kind == PendingAction.Kind.QUARANTINED) {
+      return new Hold(
+          Hold.Kind.TABLE_REFUSED,
+          table,
+          Text.count(alike.stream().mapToLong(PendingAction::events).sum(), "event"),
+          0);
+    }
     LongSummaryStatistics ends =
         alike.stream().mapToLong(action -> action.partition().endMillis()).summaryStatistics();
     return new Hold(Hold.Kind.TABLE_INCOMPLETE, table, Long.toString(ends.getMax()), ends.getMin());

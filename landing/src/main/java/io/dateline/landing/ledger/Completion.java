@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,6 +54,29 @@ public record Completion(
     return owed.isEmpty()
         ? this
         : withActions(Stream.concat(actions.stream(), owed.stream()).distinct().toList());
+  }
+
+  /**
+   * Like {@link #with}, and sums up each partition's quarantined events. So an action that a replay
+   * has seen is no longer equal once there are more.
+   */
+  Completion adding(Collection<PendingAction> owed) {
+    Predicate<PendingAction> counts = action -> action.kind() == PendingAction.Kind.QUARANTINED;
+    if (owed.stream().noneMatch(counts)) {
+      return with(owed);
+    }
+    Map<String, PendingAction> sums = new LinkedHashMap<>();
+    Stream.concat(actions.stream(), owed.stream())
+        .filter(counts)
+        .forEach(
+            action ->
+                sums.merge(
+                    action.partition().directory(),
+                    action,
+                    (sum, more) ->
+                        new PendingAction(
+                            sum.kind(), sum.partition(), "", sum.events() + more.events())));
+    return with(owed).without(counts).with(sums.values());
   }
 
   public Completion without(Collection<PendingAction> done) {

@@ -23,6 +23,6 @@ public record Evidence(
                 before
                     .withTime(before.time().after(times))
                     .withSenders(before.senders().meeting(senders)))
-        .with(doubts);
+        .adding(doubts);
   }
 }

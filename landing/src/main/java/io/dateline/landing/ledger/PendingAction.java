@@ -30,6 +30,10 @@ public record PendingAction(Kind kind, Partition partition, String detail, long 
      */
     LOST_COMMITS,
     /**
+     * Its table could not take so many events. A replay lifts this once the quarantine has none.
+     */
+    QUARANTINED,
+    /**
      * The command {@code detail} is landing events in it. It is not complete until that is over.
      */
     MEND;
@@ -41,7 +45,7 @@ public record PendingAction(Kind kind, Partition partition, String detail, long 
 
     /** Whether only a command lifts it. */
     public boolean awaitsCommand() {
-      return isLoss() || this == MEND;
+      return isLoss() || this == QUARANTINED || this == MEND;
     }
   }
 

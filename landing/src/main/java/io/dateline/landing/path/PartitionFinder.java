@@ -19,13 +19,17 @@ public final class PartitionFinder {
   private static final int MAX_STEPS = 20_000;
 
   private final PathTemplate template;
-  private final Storage storage;
+  private final Directories.Lister lister;
   private final Map<String, Set<String>> listings = new HashMap<>();
   private final Map<String, List<String>> matches = new HashMap<>();
 
-  public PartitionFinder(PathTemplate template, Storage storage) {
+  public PartitionFinder(PathTemplate template, Directories.Lister lister) {
     this.template = template.directoryOnAnyHost();
-    this.storage = storage;
+    this.lister = lister;
+  }
+
+  public PartitionFinder(PathTemplate template, Storage storage) {
+    this(template, directory -> Directories.namesIn(storage, directory));
   }
 
   /** The partitions, each with its end, of the last periods up to a time that have any. */
@@ -88,7 +92,7 @@ public final class PartitionFinder {
   private Set<String> namesIn(String directory) throws IOException {
     Set<String> names = listings.get(directory);
     if (names == null) {
-      names = Set.copyOf(Directories.namesIn(storage, directory.isEmpty() ? "/" : directory));
+      names = Set.copyOf(lister.namesIn(directory.isEmpty() ? "/" : directory));
       listings.put(directory, names);
     }
     return names;

@@ -1,5 +1,7 @@
 package io.dateline.landing.sink;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dateline.api.Replay;
 import io.dateline.api.Sink;
 import io.dateline.api.config.Secrets;
@@ -62,6 +64,7 @@ final class LandingWriter implements Sink.Writer {
   private final Placement places;
   private final TableLimit tables;
   private final @Nullable TableGate gate;
+  private final RefusedByTables refused;
   private final Housekeeper housekeeper;
   private final RollSchedule schedule;
   private final String quarantineLocation;
@@ -86,6 +89,7 @@ final class LandingWriter implements Sink.Writer {
     this.places = options.placement();
     this.tables = new TableLimit(options.template(), TableLimit.forHeap(), member.lastSeen());
     this.gate = root.storage().tables().map(each -> new TableGate(root, each)).orElse(null);
+    this.refused = new RefusedByTables(options.template());
     this.rollCheckMillis = environment.timer().millis();
     this.rereading = new Rereading(root.storage(), parts.witness);
     this.housekeeper = new Housekeeper(parts, root, ledgers, member);
@@ -111,8 +115,9 @@ final class LandingWriter implements Sink.Writer {
             .orElse(null);
     for (Event event : batch.events()) {
       long timeMillis = places.timeOf(event, nowMillis);
+      OutputPath outputPath = null;
       try {
-        OutputPath outputPath = places.outputPathOf(event, nowMillis);
+        outputPath = places.outputPathOf(event, nowMillis);
         tables.admit(outputPath);
         if (gate != null) {
           gate.admit(outputPath);
@@ -125,7 +130,11 @@ final class LandingWriter implements Sink.Writer {
               Math.max(watermarkMillis, Math.min(timeMillis, event.arrivalMillisAt(nowMillis)));
         }
       } catch (UnplaceableException | UnwritableException e) {
-        refuse(batch.stream(), e.rejecting(event), nowMillis);
+        Rejected rejected = e.rejecting(event);
+        if (rejected.reason().liesWithTable()) {
+          refused.add(rejected, files.partitionAt(requireNonNull(outputPath)));
+        }
+        refuse(batch.stream(), rejected, nowMillis);
       }
     }
     for (Rejected rejected : batch.rejected()) {
@@ -316,6 +325,7 @@ final class LandingWriter implements Sink.Writer {
     if (options.commitMode() == CommitMode.ON_ROLL) {
       files.rollAll();
     }
+    doubts.addAll(refused.takeHolds());
     files.checkpoint(progress, evidence());
     tables.recount(member.lastSeen());
     parts.hasFailed &= progress.isEmpty();

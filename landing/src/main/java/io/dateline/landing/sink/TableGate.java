@@ -6,6 +6,7 @@ import io.dateline.api.support.Recent;
 import io.dateline.landing.ledger.Ledgers;
 import io.dateline.landing.path.OutputPath;
 import io.dateline.landing.path.UnplaceableException;
+import io.dateline.landing.storage.TableRefusedException;
 import io.dateline.landing.storage.Tables;
 import java.io.IOException;
 import java.util.HashSet;
@@ -40,7 +41,7 @@ final class TableGate {
     String name = Tables.nameOf(outputPath.directory());
     if (!admitted.contains(name)) {
       UnplaceableException refusal =
-          refusals.containsKey(name) ? refusals.get(name) : tryAdmitting(name);
+          refusals.containsKey(name) ? refusals.get(name) : refusalOf(name);
       if (refusal != null) {
         refusals.put(name, refusal);
         throw refusal;
@@ -53,6 +54,14 @@ final class TableGate {
   void forgetRefusals() {
     refusals.clear();
     known = null;
+  }
+
+  private @Nullable UnplaceableException refusalOf(String name) throws IOException {
+    try {
+      return tryAdmitting(name);
+    } catch (TableRefusedException e) {
+      return new UnplaceableException(Rejected.Reason.TABLE_REFUSED, e.fault().detail());
+    }
   }
 
   private @Nullable UnplaceableException tryAdmitting(String name) throws IOException {

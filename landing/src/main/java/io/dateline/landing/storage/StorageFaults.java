@@ -18,6 +18,12 @@ public final class StorageFaults {
 
   private StorageFaults() {}
 
+  /** Whether a file system, or a server that uses one, says that rights are missing. */
+  public static boolean isDenial(Throwable failure) {
+    return of("", failure).code() == Fault.Code.STORAGE_DENIED
+        || Fault.of(failure).code() == Fault.Code.OBJECT_STORE_DENIED;
+  }
+
   static Fault of(String detail, Throwable failure) {
     StringBuilder chain = new StringBuilder();
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {

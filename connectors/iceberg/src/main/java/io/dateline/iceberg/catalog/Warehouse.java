@@ -8,7 +8,10 @@ import io.dateline.api.metrics.FaultException;
 import io.dateline.api.support.Failures;
 import io.dateline.iceberg.io.Storages;
 import io.dateline.iceberg.layout.TablePattern;
+import io.dateline.landing.complete.UnfitTableException;
 import io.dateline.landing.storage.StorageException;
+import io.dateline.landing.storage.StorageFaults;
+import io.dateline.landing.storage.TableRefusedException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -16,12 +19,15 @@ import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
 
 /** A catalog by tables' names, with its failures in Dateline's terms. Thread-safe. */
@@ -40,7 +46,7 @@ public final class Warehouse implements Closeable {
 
   public Optional<TableOperations> load(String name) throws IOException {
     return canName(name)
-        ? calling("load " + name, () -> catalog.load(TableIdentifier.parse(name)))
+        ? callingOn(name, "load", () -> catalog.load(TableIdentifier.parse(name)))
         : Optional.empty();
   }
 
@@ -66,16 +72,76 @@ public final class Warehouse implements Closeable {
   public <T> T calling(String operation, StorageException.Call<T> call) throws IOException {
     try {
       return call.run();
-    } catch (FatalException | InterruptedIOException | NoSuchFileException e) {
+    } catch (FatalException
+        | InterruptedIOException
+        | NoSuchFileException
+        | TableRefusedException e) {
       throw e;
     } catch (IOException | RuntimeException e) {
       throw new FaultException(faultOf(operation, e), e);
     }
   }
 
+  /**
+   * Like {@link #calling}, for a call on one table that is safe to repeat. {@code verb} comes
+   * before its name.
+   *
+   * @throws TableRefusedException if the call is refused both before and after the catalog has
+   *     answered another
+   */
+  public <T> T callingOn(String table, String verb, StorageException.Call<T> call)
+      throws IOException {
+    for (boolean isRepeated = false; ; isRepeated = true) {
+      try {
+        return calling(verb + " " + table, call);
+      } catch (FaultException e) {
+        if (e instanceof TableRefusedException || !isRefusal(e)) {
+          throw e;
+        }
+        if (isRepeated) {
+          throw new TableRefusedException(
+              Failures.describe(e).replaceFirst("[.:\\s]*$", ".")
+                  + (hasCause(e, UnfitTableException.class)
+                      ? ""
+                      : " Let the agent's user do that, in the catalog and in the table's directory."));
+        }
+        if (!answers(TableIdentifier.parse(table).namespace())) {
+          throw e;
+        }
+      }
+    }
+  }
+
   @Override
   public void close() throws IOException {
     catalog.close();
+  }
+
+  private static boolean isRefusal(Throwable failure) {
+    return StorageFaults.isDenial(failure)
+        || hasCause(failure, ForbiddenException.class)
+        || hasCause(failure, BadRequestException.class)
+        || hasCause(failure, UnfitTableException.class);
+  }
+
+  private static boolean hasCause(Throwable failure, Class<?> type) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .anyMatch(type::isInstance);
+  }
+
+  /** A user with few rights may be allowed only one of these. */
+  private boolean answers(Namespace namespace) {
+    return succeeds(() -> catalog.tablesIn(namespace))
+        || succeeds(() -> catalog.namespacesIn(Namespace.empty()));
+  }
+
+  private static boolean succeeds(StorageException.Call<?> call) {
+    try {
+      call.run();
+      return true;
+    } catch (IOException | RuntimeException e) {
+      return false;
+    }
   }
 
   private List<String> namesBelow(List<String> parent, List<String> levels) throws IOException {

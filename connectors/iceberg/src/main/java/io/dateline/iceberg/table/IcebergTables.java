@@ -80,8 +80,9 @@ public final class IcebergTables implements Tables {
     }
     if (warehouse.load(name).isEmpty()) {
       NewTables fresh = options.newTables();
-      warehouse.calling(
-          "create " + name,
+      warehouse.callingOn(
+          name,
+          "create",
           () -> {
             warehouse
                 .catalog()

@@ -54,8 +54,8 @@ final class TableReading implements Tables.Table {
 
   @Override
   public boolean prepare(Tables.File file) throws IOException {
-    return warehouse.calling(
-        "copy " + file.stagedPath() + " to " + table.name(), () -> copies.prepare(file, table));
+    return warehouse.callingOn(
+        table.name(), "copy " + file.stagedPath() + " to", () -> copies.prepare(file, table));
   }
 
   @Override
@@ -68,8 +68,9 @@ final class TableReading implements Tables.Table {
                 millis ->
                     DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
                         Instant.ofEpochMilli(millis).atZone(zone)));
-    return warehouse.calling(
-        "commit to " + table.name(),
+    return warehouse.callingOn(
+        table.name(),
+        "commit to",
         () -> {
           Transaction transaction = Commits.transactionOn(table.name(), table.operations());
           AppendFiles append = transaction.newAppend();

@@ -1,6 +1,7 @@
 package io.dateline.iceberg.write;
 
 import io.dateline.api.event.Event;
+import io.dateline.api.event.Rejected;
 import io.dateline.api.format.Encoder;
 import io.dateline.api.format.Encoders;
 import io.dateline.api.format.TableSchema;
@@ -9,6 +10,7 @@ import io.dateline.iceberg.catalog.Warehouse;
 import io.dateline.iceberg.layout.Periods;
 import io.dateline.iceberg.table.DataFileWriting;
 import io.dateline.iceberg.table.FileNotes;
+import io.dateline.landing.storage.TableRefusedException;
 import io.dateline.landing.storage.Tables;
 import io.dateline.parquet.ParquetFiles;
 import io.dateline.parquet.TableColumns;
@@ -41,10 +43,14 @@ public final class IcebergEncoders implements Encoders {
   private final Warehouse warehouse;
   private final Periods periods;
   private final ParquetFiles files;
+  private final RefusedColumns refusedColumns;
+  private final Map<String, UnwritableException> refusals = new HashMap<>();
   private final Map<String, Table> tables = new HashMap<>();
   private final Map<String, Directory> directories = new HashMap<>();
 
-  public IcebergEncoders(Warehouse warehouse, Periods periods, ParquetFiles files) {
+  public IcebergEncoders(
+      Warehouse warehouse, Periods periods, ParquetFiles files, RefusedColumns refusedColumns) {
+    this.refusedColumns = refusedColumns;
     this.warehouse = warehouse;
     this.periods = periods;
     this.files = files;
@@ -54,7 +60,7 @@ public final class IcebergEncoders implements Encoders {
   public String splitOf(String path, Event event) throws IOException, UnwritableException {
     Directory directory = directories.get(path);
     if (directory == null) {
-      directory = new Directory(tableNamed(Tables.nameOf(path)));
+      directory = new Directory(writableTable(Tables.nameOf(path)));
       directories.put(path, directory);
     }
     Table table = directory.table;
@@ -84,14 +90,30 @@ public final class IcebergEncoders implements Encoders {
   @Override
   public void reset() {
     tables.clear();
+    refusals.clear();
     directories.clear();
     files.reset();
+  }
+
+  private Table writableTable(String name) throws IOException, UnwritableException {
+    UnwritableException refusal = refusals.get(name);
+    if (refusal == null) {
+      try {
+        return tableNamed(name);
+      } catch (TableRefusedException e) {
+        refusal = new UnwritableException(Rejected.Reason.TABLE_REFUSED, e.fault().detail());
+        refusals.put(name, refusal);
+      }
+    }
+    throw refusal;
   }
 
   private Table tableNamed(String name) throws IOException {
     Table table = tables.get(name);
     if (table == null) {
-      TableSchemaStore store = new TableSchemaStore(warehouse, name, files.holdChangeRecords());
+      TableSchemaStore store =
+          new TableSchemaStore(warehouse, name, files.holdChangeRecords(), refusedColumns);
+      refusedColumns.offerAgainTo(store);
       TableMetadata metadata = store.table();
       table =
           new Table(

@@ -2,6 +2,7 @@ package io.dateline.iceberg.write;
 
 import io.dateline.iceberg.layout.Periods;
 import io.dateline.iceberg.table.FileNotes;
+import io.dateline.landing.storage.TableRefusedException;
 import io.dateline.parquet.json.JsonKind;
 import io.dateline.parquet.schema.ColumnType;
 import io.dateline.parquet.schema.Field;
@@ -48,7 +49,7 @@ final class Partitioner {
           sourceOf(field.sourceId(), schema, periods)
               .orElseThrow(
                   () ->
-                      new IOException(
+                      new TableRefusedException(
                           "Cannot write to %s: it is partitioned by %s, which no key of an event can fill. Change its partitioning."
                               .formatted(name, table.schema().findColumnName(field.sourceId()))));
       fields.add(

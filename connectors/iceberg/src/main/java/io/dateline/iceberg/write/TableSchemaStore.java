@@ -3,8 +3,11 @@ package io.dateline.iceberg.write;
 import io.dateline.api.metrics.Fault;
 import io.dateline.api.metrics.FaultException;
 import io.dateline.iceberg.catalog.Warehouse;
+import io.dateline.iceberg.io.Storages;
 import io.dateline.iceberg.layout.TimeColumns;
 import io.dateline.iceberg.table.Commits;
+import io.dateline.landing.storage.HiddenNames;
+import io.dateline.landing.storage.TableRefusedException;
 import io.dateline.parquet.SchemaStore;
 import io.dateline.parquet.schema.ColumnType;
 import io.dateline.parquet.schema.Field;
@@ -27,6 +30,7 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdateSchema;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -41,10 +45,14 @@ final class TableSchemaStore implements SchemaStore {
   private final Warehouse warehouse;
   private final String name;
   private final boolean hasKafkaColumns;
+  private final RefusedColumns refused;
   private TableMetadata table;
   private Schema schema;
 
-  TableSchemaStore(Warehouse warehouse, String name, boolean hasKafkaColumns) throws IOException {
+  TableSchemaStore(
+      Warehouse warehouse, String name, boolean hasKafkaColumns, RefusedColumns refused)
+      throws IOException {
+    this.refused = refused;
     this.warehouse = warehouse;
     this.name = name;
     this.hasKafkaColumns = hasKafkaColumns;
@@ -73,10 +81,19 @@ final class TableSchemaStore implements SchemaStore {
 
   @Override
   public void grow(UnaryOperator<Struct> change) throws IOException {
+    try {
+      growOrFail(change);
+    } catch (TableRefusedException e) {
+      refused.note(name, change);
+      throw e;
+    }
+  }
+
+  private void growOrFail(UnaryOperator<Struct> change) throws IOException {
     for (int attempt = 1; ; attempt++) {
       TableOperations latest = load();
       boolean isLast = attempt == MAX_ATTEMPTS;
-      if (warehouse.calling("add columns to " + name, () -> tryGrowing(latest, change, isLast))) {
+      if (warehouse.callingOn(name, "add columns to", () -> tryGrowing(latest, change, isLast))) {
         adopt(latest.current());
         return;
       }
@@ -106,11 +123,25 @@ final class TableSchemaStore implements SchemaStore {
           .set(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + timeColumnFor(base), "full")
           .commit();
     }
-    boolean isCommitted = Commits.tryCommitting(transaction);
+    boolean isCommitted = tryCommitting(transaction, latest);
     if (!isCommitted && isLast) {
       throw new IOException("other writers keep coming first");
     }
     return isCommitted;
+  }
+
+  /** A REST catalog that may not write to the table's directory only answers 500, so this looks. */
+  private boolean tryCommitting(Transaction transaction, TableOperations latest)
+      throws IOException {
+    try {
+      return Commits.tryCommitting(transaction);
+    } catch (CommitStateUnknownException e) {
+      Storages.Place probe =
+          warehouse.storages().file(latest.metadataFileLocation(HiddenNames.fresh()));
+      probe.storage().write(probe.path(), new byte[0]);
+      probe.storage().delete(probe.path());
+      throw e;
+    }
   }
 
   private void adopt(TableMetadata next) throws IOException {
@@ -285,8 +316,6 @@ final class TableSchemaStore implements SchemaStore {
   }
 
   private IOException unfit(String reasonAndFix) {
-    return new FaultException(
-        Fault.of(
-            Fault.Code.CATALOG, "Cannot write to " + name + ": " + reasonAndFix, "iceberg.table"));
+    return new TableRefusedException("Cannot write to " + name + ": " + reasonAndFix);
   }
 }
