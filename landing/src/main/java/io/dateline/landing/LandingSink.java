@@ -140,7 +140,7 @@ public class LandingSink implements Sink {
 
   /** Called once by each running store. */
   protected Storage connect() throws IOException {
-    return destination.connect();
+    return destination.connectToLand();
   }
 
   /** The key that holds the template. */

@@ -136,22 +136,30 @@ public final class TablePointers {
         });
   }
 
-  /** Creates the database if it is missing. */
-  public String locationOf(String database) throws IOException {
+  /** Nothing if there is no such database. */
+  public Optional<String> locationOf(String database) throws IOException {
     return call(
         metastore -> {
           try {
-            return metastore.get_database(database).getLocationUri();
-          } catch (NoSuchObjectException missing) {
-            Database fresh = new Database();
-            fresh.setName(database);
-            fresh.setParameters(Map.of());
-            try {
-              metastore.create_database(fresh);
-            } catch (AlreadyExistsException raced) {
-              // Its location serves as well.
-            }
-            return metastore.get_database(database).getLocationUri();
+            return Optional.of(metastore.get_database(database).getLocationUri());
+          } catch (NoSuchObjectException e) {
+            return Optional.empty();
+          }
+        });
+  }
+
+  /** Returns false if it exists. */
+  public boolean createDatabase(String name) throws IOException {
+    Database database = new Database();
+    database.setName(name);
+    database.setParameters(Map.of());
+    return call(
+        metastore -> {
+          try {
+            metastore.create_database(database);
+            return true;
+          } catch (AlreadyExistsException e) {
+            return false;
           }
         });
   }

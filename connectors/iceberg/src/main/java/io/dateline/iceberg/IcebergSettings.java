@@ -127,7 +127,7 @@ record IcebergSettings(Settings settings, Host host, CatalogOptions catalog) {
             checkpointInterval,
             Duration.ofSeconds(settings.get(IcebergKeys.WRITER_TIMEOUT)),
             CompletionKeys.sharedOptionsOf(settings, text, checkpointInterval, "", TableHook::new));
-    Location location = new Location(fileSystem, path, connection::open);
+    Location location = new Location(fileSystem, path, connection);
     return Optional.of(
         new IcebergSink(
             new Destination(

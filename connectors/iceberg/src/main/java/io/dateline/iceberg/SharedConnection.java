@@ -6,9 +6,12 @@ import io.dateline.api.FatalException;
 import io.dateline.api.config.Secrets;
 import io.dateline.iceberg.catalog.CatalogOptions;
 import io.dateline.iceberg.catalog.Warehouse;
+import io.dateline.iceberg.io.Storages;
 import io.dateline.iceberg.layout.TablePattern;
 import io.dateline.iceberg.table.IcebergTables;
+import io.dateline.iceberg.view.AwaitedDirectory;
 import io.dateline.iceberg.view.TableStorage;
+import io.dateline.landing.storage.Location;
 import io.dateline.landing.storage.Storage;
 import java.io.IOException;
 import java.util.Optional;
@@ -20,7 +23,7 @@ import org.slf4j.LoggerFactory;
 /**
  * One sink's connection to its catalog, which is open while any of its storages is. Thread-safe.
  */
-final class SharedConnection {
+final class SharedConnection implements Location.Connector {
   private static final Logger LOG = LoggerFactory.getLogger(SharedConnection.class);
 
   private final CatalogOptions catalog;
@@ -42,24 +45,14 @@ final class SharedConnection {
     this.tables = tables;
   }
 
-  synchronized Storage open() throws IOException {
-    Warehouse open = warehouse == null ? new Warehouse(catalog) : warehouse;
-    warehouse = open;
-    users++;
-    try {
-      if (state.isEmpty()) {
-        state = Optional.of(findState(open));
-        LOG.info(
-            "The ledger and the quarantine of {} are in {}",
-            pattern.text(),
-            Secrets.redact(state.get()));
-      }
-      return new TableStorage(
-          open.storages().directory(state.get()), open, pattern, tables, this::release);
-    } catch (IOException | RuntimeException e) {
-      release();
-      throw e;
-    }
+  @Override
+  public Storage connect() throws IOException {
+    return open(/* createsNamespace= */ false);
+  }
+
+  @Override
+  public Storage connectToLand() throws IOException {
+    return open(/* createsNamespace= */ true);
   }
 
   /** Only while a storage is open. */
@@ -67,16 +60,62 @@ final class SharedConnection {
     return requireNonNull(warehouse);
   }
 
-  private String findState(Warehouse open) throws IOException {
-    Namespace namespace = Namespace.of(pattern.fixedNamespace().toArray(String[]::new));
-    return open.calling(
-            "find the namespace " + namespace, () -> open.catalog().locationOf(namespace))
-        .map(location -> location.replaceFirst("/+$", "") + "/" + IcebergSettings.STATE)
-        .orElseThrow(
-            () ->
-                new FatalException(
-                    "The catalog at %s does not say where the namespace %s is, so the sink has no place for its ledger. Set %s."
-                        .formatted(catalog.address(), namespace, IcebergKeys.STATE_DIR.name())));
+  private synchronized Storage open(boolean createsNamespace) throws IOException {
+    Warehouse open = warehouse == null ? new Warehouse(catalog) : warehouse;
+    warehouse = open;
+    users++;
+    try {
+      if (createsNamespace && state.isEmpty()) {
+        open.calling(
+            "create the namespace " + namespace(),
+            () -> {
+              open.catalog().create(namespace());
+              return true;
+            });
+      }
+      Optional<Storages.Place> found = findState();
+      if (createsNamespace && found.isEmpty()) {
+        throw new IOException("The namespace " + namespace() + " has just been dropped.");
+      }
+      return new TableStorage(
+          found.orElseGet(
+              () ->
+                  new Storages.Place(
+                      new AwaitedDirectory(namespace().toString(), this::findState), "")),
+          open,
+          pattern,
+          tables,
+          this::release);
+    } catch (IOException | RuntimeException e) {
+      release();
+      throw e;
+    }
+  }
+
+  /** Nothing while the namespace is missing. */
+  private synchronized Optional<Storages.Place> findState() throws IOException {
+    Warehouse open = warehouse();
+    String operation = "find the namespace " + namespace();
+    if (state.isEmpty() && open.calling(operation, () -> open.catalog().has(namespace()))) {
+      String location =
+          open.calling(operation, () -> open.catalog().locationOf(namespace()))
+              .orElseThrow(
+                  () ->
+                      new FatalException(
+                          "The catalog at %s does not say where the namespace %s is, so the sink has no place for its ledger. Set %s."
+                              .formatted(
+                                  catalog.address(), namespace(), IcebergKeys.STATE_DIR.name())));
+      state = Optional.of(location.replaceFirst("/+$", "") + "/" + IcebergSettings.STATE);
+      LOG.info(
+          "The ledger and the quarantine of {} are in {}",
+          pattern.text(),
+          Secrets.redact(state.get()));
+    }
+    return state.isEmpty() ? Optional.empty() : Optional.of(open.storages().directory(state.get()));
+  }
+
+  private Namespace namespace() {
+    return Namespace.of(pattern.fixedNamespace().toArray(String[]::new));
   }
 
   private synchronized void release() throws IOException {

@@ -4,6 +4,7 @@ import static io.dateline.iceberg.Rig.MIDNIGHT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.dateline.api.Sink;
 import io.dateline.api.admin.SinkAdmin;
 import io.dateline.api.admin.SinkStatus;
 import io.dateline.landing.storage.Storage;
@@ -132,6 +133,24 @@ class RestCatalogIT {
             .contains(namespace + ".bad", "Forbidden");
       }
       front.refuseNothing();
+    }
+  }
+
+  @Test
+  void readingCreatesNoNamespaceAndSeesOneThatAppears() throws IOException {
+    Rig unstarted = rigFor("%{t}");
+    assertThat(unstarted.configure().flatMap(Sink::admin).orElseThrow().learnZone()).isFalse();
+    try (SinkAdmin.Connection early = unstarted.admin()) {
+      assertThat(early.status(1, OptionalLong.empty()).writers()).isEmpty();
+      assertThat(early.completeness(MIDNIGHT, /* isOnlySink= */ true).holds()).isNotEmpty();
+      assertThat(catalog.send("GET", "/v1/namespaces/" + namespace, "")).isEmpty();
+
+      try (Rig rig = unstarted.start()) {
+        rig.land("t", MIDNIGHT, "{'id':1}");
+        SinkStatus status = early.status(1, OptionalLong.empty());
+        assertThat(status.writers()).hasSize(1);
+        assertThat(status.partitions()).hasSize(1);
+      }
     }
   }
 

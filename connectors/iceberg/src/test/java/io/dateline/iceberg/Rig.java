@@ -93,7 +93,7 @@ final class Rig implements AutoCloseable {
     Sink sink = configure().orElseThrow();
     assertThat(problems.list()).isEmpty();
     destination = ((LandingSink) sink).destination();
-    storage = destination.connect();
+    storage = destination.connectToLand();
     engine =
         new Warehouse(
             CatalogSettings.of(Settings.of("test", values, problems), new Host(List.of(), Map.of()))
@@ -103,7 +103,7 @@ final class Rig implements AutoCloseable {
         new TaskRunner(
             new LandingStore(
                 destination.options(),
-                destination::connect,
+                destination::connectToLand,
                 destination.environment(),
                 new Sink.Context(counters, 16 << 20, Replay.LOCAL)),
             counters.readings(),

@@ -55,6 +55,6 @@ public record LandingAdmin(Destination destination) implements SinkAdmin {
 
   @Override
   public SinkWatch watch() throws IOException {
-    return new LandingWatch(destination, destination.ledgersOn(destination.connect()));
+    return new LandingWatch(destination, destination.ledgersOn(destination.connectToLand()));
   }
 }

@@ -68,7 +68,7 @@ public final class Mending implements Closeable {
     this.destination = destination;
     this.command = command;
     this.ledgerName = CommandWriter.ledgerName(scope);
-    this.ledgers = destination.ledgersOn(destination.connect());
+    this.ledgers = destination.ledgersOn(destination.connectToLand());
     this.own = ledgers.named(ledgerName);
     this.writer = new CommandWriter(destination, scope);
   }

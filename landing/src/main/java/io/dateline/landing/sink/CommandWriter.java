@@ -55,7 +55,7 @@ public final class CommandWriter implements Closeable {
         new LandingStore(
             NAME,
             destination.options(),
-            destination::connect,
+            destination::connectToLand,
             destination.environment(),
             new Sink.Context(counters, MEMORY_BYTES, Replay.LOCAL),
             destination::settleZone);

@@ -50,6 +50,11 @@ public record Destination(
     return location.connector().connect();
   }
 
+  /** The same, for whoever is about to write. */
+  public Storage connectToLand() throws IOException {
+    return location.connector().connectToLand();
+  }
+
   /** See {@link ZoneChoice#settle}. */
   public void settleZone(Ledgers ledgers) throws IOException {
     zone.settle(ledgers, template());

@@ -21,7 +21,13 @@ public record Location(String fileSystem, String path, Connector connector, bool
 
   /** Opens the file system. */
   public interface Connector {
+    /** It creates nothing. */
     Storage connect() throws IOException;
+
+    /** Also creates what must exist before the first file can. */
+    default Storage connectToLand() throws IOException {
+      return connect();
+    }
   }
 
   /** On a file system that can rename. */

@@ -55,6 +55,15 @@ record FileCatalog(String warehouse, Storages storages) implements TableCatalog 
                 schema, spec, SortOrder.unsorted(), directoryOf(table), properties));
   }
 
+  /** A namespace is only a directory, which appears with its first file. */
+  @Override
+  public boolean has(Namespace namespace) {
+    return true;
+  }
+
+  @Override
+  public void create(Namespace namespace) {}
+
   @Override
   public Optional<String> locationOf(Namespace namespace) {
     return Optional.of(directoryOf(namespace));

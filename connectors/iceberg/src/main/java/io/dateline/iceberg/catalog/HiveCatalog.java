@@ -70,6 +70,7 @@ final class HiveCatalog implements TableCatalog {
   public void create(
       TableIdentifier table, Schema schema, PartitionSpec spec, Map<String, String> properties)
       throws IOException {
+    create(table.namespace());
     String location = locationOf(table.namespace()).orElseThrow() + "/" + table.name();
     new Operations(table)
         .create(
@@ -78,8 +79,20 @@ final class HiveCatalog implements TableCatalog {
   }
 
   @Override
+  public boolean has(Namespace namespace) throws IOException {
+    return locationOf(namespace).isPresent();
+  }
+
+  @Override
+  public void create(Namespace namespace) throws IOException {
+    if (!has(namespace)) {
+      call(() -> metastore.createDatabase(namespace.toString()));
+    }
+  }
+
+  @Override
   public Optional<String> locationOf(Namespace namespace) throws IOException {
-    return Optional.of(call(() -> metastore.locationOf(namespace.toString())));
+    return call(() -> metastore.locationOf(namespace.toString()));
   }
 
   @Override

@@ -79,7 +79,7 @@ final class RestCatalog implements TableCatalog {
   @Override
   public void create(
       TableIdentifier table, Schema schema, PartitionSpec spec, Map<String, String> properties) {
-    var unused = propertiesOf(table.namespace());
+    create(table.namespace());
     try {
       client
           .buildTable(session, table, schema)
@@ -91,9 +91,35 @@ final class RestCatalog implements TableCatalog {
     }
   }
 
+  /** Not every catalog answers the request that only asks this. */
+  @Override
+  public boolean has(Namespace namespace) {
+    try {
+      var unused = client.loadNamespaceMetadata(session, namespace);
+      return true;
+    } catch (NoSuchNamespaceException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void create(Namespace namespace) {
+    if (has(namespace)) {
+      return;
+    }
+    if (namespace.length() > 1) {
+      create(Namespace.of(Arrays.copyOf(namespace.levels(), namespace.length() - 1)));
+    }
+    try {
+      client.createNamespace(session, namespace, new HashMap<>());
+    } catch (AlreadyExistsException raced) {
+      // Another agent's serves as well.
+    }
+  }
+
   @Override
   public Optional<String> locationOf(Namespace namespace) {
-    return Optional.ofNullable(propertiesOf(namespace).get("location"))
+    return Optional.ofNullable(client.loadNamespaceMetadata(session, namespace).get("location"))
         .or(
             () ->
                 Optional.ofNullable(client.properties().get(CatalogOptions.WAREHOUSE))
@@ -130,24 +156,6 @@ final class RestCatalog implements TableCatalog {
   public void close() throws IOException {
     try (client) {
       storages().close();
-    }
-  }
-
-  /** Creates it, and those above it, if it is missing. */
-  private Map<String, String> propertiesOf(Namespace namespace) {
-    try {
-      return client.loadNamespaceMetadata(session, namespace);
-    } catch (NoSuchNamespaceException missing) {
-      if (namespace.length() > 1) {
-        var unused =
-            propertiesOf(Namespace.of(Arrays.copyOf(namespace.levels(), namespace.length() - 1)));
-      }
-      try {
-        client.createNamespace(session, namespace, new HashMap<>());
-      } catch (AlreadyExistsException raced) {
-        // Another agent's serves as well.
-      }
-      return client.loadNamespaceMetadata(session, namespace);
     }
   }
 }

@@ -43,7 +43,12 @@ public interface TableCatalog extends Closeable {
       TableIdentifier table, Schema schema, PartitionSpec spec, Map<String, String> properties)
       throws IOException;
 
-  /** Where its tables go, if the catalog tells. It creates one that is missing. */
+  boolean has(Namespace namespace) throws IOException;
+
+  /** Creates it, and those above it, unless it exists. */
+  void create(Namespace namespace) throws IOException;
+
+  /** Where the tables of one that exists go, if the catalog tells. */
   Optional<String> locationOf(Namespace namespace) throws IOException;
 
   /**
