@@ -135,4 +135,37 @@ class TableCompactionIT {
   private static List<String> sorted(List<String> all) {
     return all.stream().sorted().toList();
   }
+
+  @Test
+  void rowsOfFormatThreeKeepTheirIds() throws IOException {
+    try (Rig rig = new Rig(dir, "tableProperties.format-version", "3").start()) {
+      rig.land("t", MIDNIGHT - 1, "{'id':1}");
+      rig.land("t", MIDNIGHT - 1, "{'id':2}");
+      rig.completeUntil("t", MIDNIGHT);
+      rig.maintain("t");
+      assertThat(OtherEngine.filesOf(rig.engine("t")))
+          .map(DataFile::firstRowId)
+          .containsExactlyInAnyOrder(0L, 1L);
+    }
+  }
+
+  @Test
+  void aDayThatWasPassedIsLookedAtAgainOnlyWithNewFiles() throws IOException {
+    try (Rig rig = new Rig(dir).start()) {
+      rig.land("t", MIDNIGHT - 1, "{'id':1}");
+      rig.land("t", MIDNIGHT - 1, "{'id':2,'other':2}");
+      rig.completeUntil("t", MIDNIGHT);
+      rig.maintain("t");
+      Path files = dir.resolve("ods/t/data");
+      Path away = Files.move(files, dir.resolve("away"));
+      rig.maintain("t");
+      Files.move(away, files);
+      assertThat(rig.list(DAY)).hasSize(2);
+
+      rig.land("t", MIDNIGHT - 1, "{'id':3,'other':3}");
+      rig.maintain("t");
+
+      assertThat(rig.list(DAY)).hasSize(2).anyMatch(name -> name.endsWith("-2-merged.parquet"));
+    }
+  }
 }

@@ -8,6 +8,7 @@ import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,10 +43,7 @@ public final class DataFileNames {
 
   public static String forMerge(List<String> inputLocations, long rows) {
     long number =
-        inputLocations.stream()
-            .mapToLong(each -> Long.parseLong(own(each).orElseThrow().group(2)))
-            .max()
-            .orElseThrow();
+        inputLocations.stream().mapToLong(each -> numberOf(each).orElseThrow()).max().orElseThrow();
     String late = isLate(inputLocations.get(0)) ? "-late" : "";
     String id = HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
     return forCopyOf(PREFIX + "." + number + "-" + id + "-" + rows + late + Merge.MARK + SUFFIX);
@@ -53,6 +51,13 @@ public final class DataFileNames {
 
   public static boolean isOwn(String location) {
     return own(location).isPresent();
+  }
+
+  /**
+   * For one of Dateline's files, about the milliseconds at which it, or its last input, was begun.
+   */
+  public static OptionalLong numberOf(String location) {
+    return own(location).stream().mapToLong(name -> Long.parseLong(name.group(2))).findAny();
   }
 
   public static boolean isLate(String location) {

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,10 @@ import org.slf4j.LoggerFactory;
 final class Compaction {
   private static final Logger LOG = LoggerFactory.getLogger(Compaction.class);
   private static final int MAX_ATTEMPTS = 10;
+
+  /** From this format on, a row has an id, which it would lose in a new file. */
+  private static final int FORMAT_WITH_ROW_LINEAGE = 3;
+
   private static final int REMEMBERED_OFFERS = 1000;
 
   /** Late rows may trickle in for days, and each merge writes the earlier ones again. */
@@ -60,12 +65,24 @@ final class Compaction {
 
   private record Group(boolean isLate, int specId, StructLike partition) {}
 
+  /**
+   * How far all was joined that could be: in the periods before one, the files up to a number. A
+   * file that is committed out of turn waits for its period's next, or for a restart.
+   */
+  private record Pass(String tableId, String firstOpen, long newest) {
+    boolean covers(String period, PeriodIndex.OwnFiles files) {
+      return period.compareTo(firstOpen) < 0 && files.newest() <= newest;
+    }
+  }
+
   private final Warehouse warehouse;
   private final PeriodIndex index;
   private final Periods periods;
 
-  /** By table and period, a number of files with which there was nothing to join. */
-  private final Map<List<String>, Integer> settled = new HashMap<>();
+  /** By table. */
+  private final Map<String, Pass> passes = new HashMap<>();
+
+  private final Set<String> passedOver = new HashSet<>();
 
   /** By table and period. */
   private final Map<List<String>, Offer> offers = new Recent<>(REMEMBERED_OFFERS);
@@ -77,19 +94,34 @@ final class Compaction {
   }
 
   void run(BaseTable table, Marks marks, Storage.Work beat) throws IOException {
+    if (marks.table().formatVersion() >= FORMAT_WITH_ROW_LINEAGE) {
+      if (passedOver.add(table.name())) {
+        LOG.warn(
+            "{} has format {}, so Dateline does not join its small files: their rows would lose their ids. Compact it with an engine.",
+            table.name(),
+            marks.table().formatVersion());
+      }
+      return;
+    }
     String firstOpen =
         periods.nameOf(periods.localOf(1000 * marks.completeMillis(), /* isLocal= */ false));
-    for (Map.Entry<String, Integer> period :
+    String id = marks.table().uuid();
+    Pass last =
+        Optional.ofNullable(passes.get(table.name()))
+            .filter(pass -> pass.tableId().equals(id))
+            .orElse(new Pass(id, "", 0));
+    long newest = 0;
+    boolean isDone = true;
+    for (Map.Entry<String, PeriodIndex.OwnFiles> period :
         index.periodsOf(table.operations()).headMap(firstOpen).entrySet()) {
-      List<String> key = List.of(marks.table().uuid(), period.getKey());
-      if (period.getValue() > 1 && !period.getValue().equals(settled.get(key))) {
+      newest = Math.max(newest, period.getValue().newest());
+      if (period.getValue().count() > 1 && !last.covers(period.getKey(), period.getValue())) {
         List<List<DataFile>> batches = plan(table, period.getKey(), beat);
-        if (batches.isEmpty()) {
-          settled.put(key, period.getValue());
-        } else {
-          rewrite(table, period.getKey(), batches, beat);
-        }
+        isDone &= batches.isEmpty() || rewrite(table, period.getKey(), batches, beat);
       }
+    }
+    if (isDone) {
+      passes.put(table.name(), new Pass(id, firstOpen, newest));
     }
   }
 
@@ -162,7 +194,8 @@ final class Compaction {
         .pack(files, DataFile::fileSizeInBytes).stream().filter(batch -> batch.size() > 1).toList();
   }
 
-  private void rewrite(
+  /** Returns whether it has committed. */
+  private boolean rewrite(
       BaseTable table, String period, List<List<DataFile>> batches, Storage.Work beat)
       throws IOException {
     List<DataFile> inputs = batches.stream().flatMap(List::stream).toList();
@@ -190,6 +223,7 @@ final class Compaction {
     } else if (earlier.isEmpty()) {
       discard(offer.outputs());
     }
+    return isCommitted;
   }
 
   private List<DataFile> joinEach(
@@ -252,7 +286,9 @@ final class Compaction {
         return false;
       }
       Marks marks = Marks.of(latest.current());
-      if (marks.lostSnapshot().isPresent() || latest.current().snapshot(plannedId) == null) {
+      if (marks.lostSnapshot().isPresent()
+          || marks.table().formatVersion() >= FORMAT_WITH_ROW_LINEAGE
+          || latest.current().snapshot(plannedId) == null) {
         return false;
       }
       Transaction transaction = Commits.transactionOn(planned.name(), latest);

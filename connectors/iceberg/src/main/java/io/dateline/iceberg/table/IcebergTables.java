@@ -121,7 +121,7 @@ public final class IcebergTables implements Tables {
           .calling("read " + name, () -> index.periodsOf(table.get()))
           .forEach(
               (period, ownFiles) -> {
-                if (ownFiles > 0) {
+                if (ownFiles.count() > 0) {
                   periods.add(period);
                 }
               });

@@ -1,6 +1,5 @@
 package io.dateline.iceberg.table;
 
-import io.dateline.api.support.Recent;
 import io.dateline.iceberg.layout.DataFileNames;
 import io.dateline.iceberg.layout.Periods;
 import io.dateline.iceberg.layout.TimeColumns;
@@ -12,11 +11,11 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -40,7 +39,8 @@ import org.apache.iceberg.types.Types;
  * each has. Thread-safe.
  */
 public final class PeriodIndex {
-  private static final int REMEMBERED_MANIFESTS = 10_000;
+  /** Under 20 MB of heap. */
+  private static final int REMEMBERED_ENTRIES = 200_000;
 
   private static final long MAX_MICROS =
       Instant.parse("2100-01-02T00:00:00Z").toEpochMilli() * 1000;
@@ -48,19 +48,31 @@ public final class PeriodIndex {
   /** A file is {@code shared} if it has rows of other periods too. */
   public record Entry(DataFile file, boolean shared) {}
 
+  /** Dateline's files in a period. {@code newest} is the highest number in their names. */
+  public record OwnFiles(int count, long newest) {
+    static OwnFiles of(DataFile file) {
+      OptionalLong number = DataFileNames.numberOf(file.location());
+      return new OwnFiles(number.isPresent() ? 1 : 0, number.orElse(0));
+    }
+
+    OwnFiles plus(OwnFiles more) {
+      return new OwnFiles(count + more.count, Math.max(newest, more.newest));
+    }
+  }
+
   private final Periods periods;
-  private final Map<String, Map<String, Integer>> ownFilesByManifest =
-      Collections.synchronizedMap(new Recent<>(REMEMBERED_MANIFESTS));
+  private final ManifestCache<OwnFiles> known = new ManifestCache<>(REMEMBERED_ENTRIES);
 
   public PeriodIndex(Periods periods) {
     this.periods = periods;
   }
 
-  /** Each period that has files, with how many of them Dateline wrote. */
-  public SortedMap<String, Integer> periodsOf(TableOperations table) throws IOException {
-    SortedMap<String, Integer> all = new TreeMap<>();
+  /** Each period that has files, with those that Dateline wrote. */
+  public SortedMap<String, OwnFiles> periodsOf(TableOperations table) throws IOException {
+    SortedMap<String, OwnFiles> all = new TreeMap<>();
     for (ManifestFile manifest : manifestsOf(table)) {
-      periodsIn(manifest, table).forEach((period, files) -> all.merge(period, files, Integer::sum));
+      periodsIn(manifest, table)
+          .forEach((period, files) -> all.merge(period, files, OwnFiles::plus));
     }
     return all;
   }
@@ -87,24 +99,21 @@ public final class PeriodIndex {
     return current == null ? List.of() : current.dataManifests(table.io());
   }
 
-  private Map<String, Integer> periodsIn(ManifestFile manifest, TableOperations table)
+  private Map<String, OwnFiles> periodsIn(ManifestFile manifest, TableOperations table)
       throws IOException {
-    Map<String, Integer> known = ownFilesByManifest.get(manifest.path());
-    if (known != null) {
-      return known;
+    Optional<Map<String, OwnFiles>> remembered = known.get(manifest.path());
+    if (remembered.isPresent()) {
+      return remembered.get();
     }
-    Map<String, Integer> found = new HashMap<>();
+    Map<String, OwnFiles> found = new HashMap<>();
     read(
         manifest,
         table,
-        (file, names) ->
-            names.forEach(
-                name ->
-                    found.merge(
-                        name.intern(),
-                        DataFileNames.isOwn(file.location()) ? 1 : 0,
-                        Integer::sum)));
-    ownFilesByManifest.put(manifest.path(), Map.copyOf(found));
+        (file, names) -> {
+          OwnFiles own = OwnFiles.of(file);
+          names.forEach(name -> found.merge(name.intern(), own, OwnFiles::plus));
+        });
+    known.put(manifest.path(), Map.copyOf(found));
     return found;
   }
 
