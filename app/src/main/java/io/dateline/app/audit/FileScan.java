@@ -29,6 +29,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -96,7 +97,28 @@ final class FileScan {
     for (Tally partition : scope.find(storage)) {
       readDirectory(partition.directory(), readingOf(partition));
     }
-    requireNoMergeMeanwhile();
+    if (storage.tables().isPresent()) {
+      requireNoStagedFileMerged();
+    } else {
+      requireNoMergeMeanwhile();
+    }
+  }
+
+  /**
+   * A table's merge is atomic and hides nothing. But its file may repeat one that was read staged.
+   */
+  private void requireNoStagedFileMerged() throws IOException {
+    Set<String> staged =
+        stagedStarts.stream().map(FileScan::directoryOf).collect(Collectors.toSet());
+    for (SeenFile file : files) {
+      if (!file.isWitness()
+          && Merge.numberOfOutput(nameOf(file.path())).isPresent()
+          && staged.contains(directoryOf(file.path()))) {
+        throw new IOException(
+            "Files of %s were committed and merged while they were being read, so events would seem to be doubled. Run this again."
+                .formatted(directoryOf(file.path())));
+      }
+    }
   }
 
   /** A merge that overlapped the reading is either still in the ledger, or has left a new file. */
@@ -279,5 +301,9 @@ final class FileScan {
 
   private static String nameOf(String path) {
     return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  private static String directoryOf(String path) {
+    return path.substring(0, path.lastIndexOf('/'));
   }
 }

@@ -30,7 +30,7 @@ final class JsonReport {
     Request request = findings.request();
     long reachMillis = request.reach().toMillis();
     findings.tree().sinks().forEach(tree.putArray("sinks")::add);
-    tree.put("path", destination.location().toString())
+    tree.put("path", destination.location().describe())
         .put("verdict", labelOf(findings.verdict()))
         .put("from", Times.format(request.fromMillis(), zone))
         .put("to", Times.format(request.toMillis(), zone))

@@ -249,7 +249,7 @@ final class Repair {
       Mending.Outcome outcome) {
     return new Result(
         tree.sinks(),
-        tree.destination().location().toString(),
+        tree.destination().location().describe(),
         plan.findings().total(Outcome.SENT),
         List.copyOf(rows.values()),
         quarantined,

@@ -20,7 +20,8 @@ final class TextReport {
     ZoneId zone = destination.template().zone();
     Request request = findings.request();
     long reachMillis = request.reach().toMillis();
-    out.println(String.join(", ", findings.tree().sinks()) + ": " + destination.location());
+    out.println(
+        String.join(", ", findings.tree().sinks()) + ": " + destination.location().describe());
     out.println(
         "Partitions in " + zone + ", " + span(request.fromMillis(), request.toMillis(), zone));
     out.println(

@@ -42,8 +42,11 @@ record LandReport(Agent agent, FileSource source, int files, Route route) {
         row("quarantined", quarantined())
             + (quarantined() > 0
                 ? "  (see "
-                    + route.destination().location().fileSystem().replaceFirst("^file://", "")
-                    + route.destination().options().quarantineDirectory()
+                    + route
+                        .destination()
+                        .location()
+                        .describe(route.destination().options().quarantineDirectory())
+                        .replaceFirst("^file://", "")
                     + ")"
                 : ""));
     long filtered = count(Counters.Kind.SOURCE, Counters.FILTERED);

@@ -1,6 +1,5 @@
 package io.dateline.app.quarantine;
 
-import io.dateline.api.config.Secrets;
 import io.dateline.api.event.Batch;
 import io.dateline.api.event.Position;
 import io.dateline.app.ops.SinkRoute;
@@ -134,7 +133,7 @@ final class QuarantineReplay {
       outcomes.add(target.mending().finish(partition -> true));
     }
     return new Result(
-        Secrets.redact(home.location().fileSystem()) + quarantine.path(),
+        home.location().describe(quarantine.path()),
         landed,
         targets.stream().mapToLong(target -> target.mending().writer().quarantined()).sum(),
         triage.kept(),

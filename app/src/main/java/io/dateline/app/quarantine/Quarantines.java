@@ -1,6 +1,5 @@
 package io.dateline.app.quarantine;
 
-import io.dateline.api.config.Secrets;
 import io.dateline.app.ops.RouteOptions;
 import io.dateline.app.ops.SinkRoute;
 import io.dateline.landing.quarantine.QuarantineDirectory;
@@ -60,9 +59,9 @@ final class Quarantines {
   }
 
   private void readRoot(Destination destination) throws IOException {
-    String fileSystem = Secrets.redact(destination.location().fileSystem());
-    if (directories.add(fileSystem + destination.options().quarantineDirectory())) {
-      try (Storage storage = destination.connect()) {
+    try (Storage storage = destination.connect()) {
+      String fileSystem = destination.location().describe("");
+      if (directories.add(fileSystem + destination.options().quarantineDirectory())) {
         readDirectory(
             QuarantineDirectory.of(destination, destination.ledgersOn(storage)), fileSystem);
       }

@@ -29,7 +29,7 @@ final class SharedConnection implements Location.Connector {
   private final CatalogOptions catalog;
   private final TablePattern pattern;
   private final IcebergTables.Options tables;
-  private Optional<String> state;
+  private volatile Optional<String> state;
   private @Nullable Warehouse warehouse;
   private int users;
 
@@ -53,6 +53,11 @@ final class SharedConnection implements Location.Connector {
   @Override
   public Storage connectToLand() throws IOException {
     return open(/* createsNamespace= */ true);
+  }
+
+  @Override
+  public Optional<String> root() {
+    return state;
   }
 
   /** Only while a storage is open. */
@@ -82,6 +87,7 @@ final class SharedConnection implements Location.Connector {
               () ->
                   new Storages.Place(
                       new AwaitedDirectory(namespace().toString(), this::findState), "")),
+          state,
           open,
           pattern,
           tables,

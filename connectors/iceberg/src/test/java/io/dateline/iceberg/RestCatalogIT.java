@@ -154,6 +154,20 @@ class RestCatalogIT {
     }
   }
 
+  @Test
+  void messagesNameTheStatesRealPlace() throws IOException {
+    try (Rig rig = rigFor("%{t}").start();
+        SinkAdmin.Connection admin = rig.admin()) {
+      String state = "/" + namespace + "/_dateline-iceberg/";
+      rig.land("", MIDNIGHT, "{'id':1}");
+      assertThat(admin.status(1, OptionalLong.empty()).path()).startsWith("file:").contains(state);
+      assertThat(rig.counters.readings().quarantine().rows())
+          .singleElement()
+          .asString()
+          .contains(state + "_quarantine");
+    }
+  }
+
   private Rig rigFor(String table) {
     return new Rig(
         dir, "catalog.type", "rest", "catalog.uri", front.uri(), "table", namespace + "." + table);

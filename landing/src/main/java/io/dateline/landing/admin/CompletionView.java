@@ -123,7 +123,7 @@ record CompletionView(Destination destination, CompletionRule rule) {
     return all().ledgers().keySet().stream().anyMatch(each -> StateDirectory.isLedgerOf(sink, each))
         ? Optional.empty()
         : Optional.of(
-            rowOf(new Hold(Hold.Kind.NO_LEDGER, destination.location().toString(), sink, 0)));
+            rowOf(new Hold(Hold.Kind.NO_LEDGER, destination.location().describe(), sink, 0)));
   }
 
   /**

@@ -13,7 +13,7 @@ import java.time.ZoneId;
 public record LandingAdmin(Destination destination) implements SinkAdmin {
   @Override
   public String location() {
-    return destination.location().toString();
+    return destination.location().describe();
   }
 
   @Override

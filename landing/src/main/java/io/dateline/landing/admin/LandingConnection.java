@@ -84,7 +84,8 @@ record LandingConnection(Destination destination, Ledgers ledgers) implements Si
     long laterEvents = count.later();
     Set<String> counted = new HashSet<>(Set.of(destination.location().toString()));
     for (SinkAdmin sibling : siblings) {
-      if (sibling instanceof LandingAdmin landing && counted.add(sibling.location())) {
+      if (sibling instanceof LandingAdmin landing
+          && counted.add(landing.destination().location().toString())) {
         QuarantineDirectory.Count rejected =
             rejectedIn(landing.destination(), sinceMillis, untilMillis);
         events += rejected.within();

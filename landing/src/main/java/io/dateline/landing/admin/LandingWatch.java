@@ -85,7 +85,7 @@ final class LandingWatch implements SinkWatch {
       }
     }
     return new PartitionGrid(
-        destination.location().toString(),
+        destination.location().describe(),
         destination.template().zone().getId(),
         destination.completion().takesPart(),
         today.toString(),

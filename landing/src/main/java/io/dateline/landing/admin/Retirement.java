@@ -78,7 +78,7 @@ final class Retirement {
     if (ledgers.read().participants(template).findAny().isPresent()) {
       throw new IOException(
           "--complete: other agents still land under "
-              + destination.location()
+              + destination.location().describe()
               + ", and will mark its partitions.");
     }
     long nowMillis = destination.environment().clock().millis();

@@ -20,7 +20,7 @@ record StatusReader(CompletionView view) {
     Destination destination = view.destination();
     OptionalLong next = view.nextEndMillis();
     return new SinkStatus(
-        destination.location().toString(),
+        destination.location().describe(),
         destination.template().zone().getId(),
         partitions,
         streams(),

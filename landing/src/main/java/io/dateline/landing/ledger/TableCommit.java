@@ -3,6 +3,7 @@ package io.dateline.landing.ledger;
 import static java.util.Objects.requireNonNull;
 
 import io.dateline.api.completion.Hold;
+import io.dateline.api.config.Secrets;
 import io.dateline.api.metrics.Fault;
 import io.dateline.api.metrics.FaultException;
 import io.dateline.landing.storage.Tables;
@@ -135,9 +136,10 @@ final class TableCommit {
           copied.add(file);
         } else {
           LOG.error(
-              "{} was dropped before it could take {} events. They are kept in {}, below the sink's state.",
+              "{} was dropped before it could take {} events. They are kept in {}{}.",
               name,
               file.events(),
+              Secrets.redact(ledgers.storage().root().orElse("")),
               new Staging(ledgers.storage(), ledger).setAside(file.name()));
         }
       } catch (NoSuchFileException committedOrDeleted) {

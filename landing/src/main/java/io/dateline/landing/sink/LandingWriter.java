@@ -84,7 +84,9 @@ final class LandingWriter implements Sink.Writer {
     this.environment = parts.environment;
     this.counters = parts.context.counters();
     this.member = member;
-    this.quarantineLocation = Secrets.redact(options.fileSystem()) + options.quarantineDirectory();
+    this.quarantineLocation =
+        Secrets.redact(root.storage().root().orElse(options.fileSystem()))
+            + options.quarantineDirectory();
     this.files = new OpenFiles(options, root, member, environment, parts.context, parts.openFiles);
     this.places = options.placement();
     this.tables = new TableLimit(options.template(), TableLimit.forHeap(), member.lastSeen());
@@ -295,7 +297,7 @@ final class LandingWriter implements Sink.Writer {
             + " at "
             + rejected.event().offset()
             + " in "
-            + options.quarantinePath().directory()
+            + quarantineLocation
             + ": "
             + rejected.detail());
   }

@@ -56,7 +56,7 @@ public record ZoneChoice(ZoneId zone, boolean isSet, Location location, Host hos
         || adopts(Optional.of(new RootZones(ledgers).settle(template.directory(), zone)))) {
       throw new FatalException(
           "%s is landed in the time zone %s, not in %s. Start again to adopt it."
-              .formatted(location, host.learntZones().get(location.toString()), zone));
+              .formatted(location.describe(), host.learntZones().get(location.toString()), zone));
     }
   }
 
@@ -69,7 +69,7 @@ public record ZoneChoice(ZoneId zone, boolean isSet, Location location, Host hos
           ("%s is landed in the time zone %s, and %s would put events into other partitions. Use %s, or another path."
                   + " To change the zone from now on, stop every agent that lands there, and run `%s` with the new zone in the config.")
               .formatted(
-                  location,
+                  location.describe(),
                   ofRoot.get(),
                   zone,
                   ofRoot.get(),

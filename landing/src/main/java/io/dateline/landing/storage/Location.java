@@ -4,6 +4,7 @@ import io.dateline.api.config.Secrets;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -27,6 +28,11 @@ public record Location(String fileSystem, String path, Connector connector, bool
     /** Also creates what must exist before the first file can. */
     default Storage connectToLand() throws IOException {
       return connect();
+    }
+
+    /** The {@link Storage#root} of its connections, once one has found it. */
+    default Optional<String> root() {
+      return Optional.empty();
     }
   }
 
@@ -63,6 +69,16 @@ public record Location(String fileSystem, String path, Connector connector, bool
   @Override
   public String toString() {
     return Secrets.redact(fileSystem + path);
+  }
+
+  /** For a message. Unlike {@link #toString}, it may change with the first connection. */
+  public String describe() {
+    return describe(path);
+  }
+
+  /** The same for another absolute path of its storage. */
+  public String describe(String otherPath) {
+    return Secrets.redact(connector.root().orElse(fileSystem) + otherPath);
   }
 
   public static void requireNoColon(String path) {

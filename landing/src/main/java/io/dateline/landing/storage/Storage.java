@@ -147,6 +147,11 @@ public interface Storage extends Closeable {
     return Optional.empty();
   }
 
+  /** If it shows one directory as if that were the root, where that really is. */
+  default Optional<String> root() {
+    return Optional.empty();
+  }
+
   /** The tables that it shows as directories, if its files are published by commits to those. */
   default Optional<Tables> tables() {
     return Optional.empty();

@@ -55,7 +55,7 @@ final class TableReading implements Tables.Table {
   @Override
   public boolean prepare(Tables.File file) throws IOException {
     return warehouse.callingOn(
-        table.name(), "copy " + file.stagedPath() + " to", () -> copies.prepare(file, table));
+        table.name(), "copy a staged file to", () -> copies.prepare(file, table));
   }
 
   @Override

@@ -30,6 +30,7 @@ import org.apache.iceberg.TableOperations;
 public final class TableStorage extends Subtree {
   private static final int REMEMBERED_LISTINGS = 16;
 
+  private final Optional<String> root;
   private final Warehouse warehouse;
   private final TablePattern pattern;
   private final Periods periods;
@@ -44,17 +45,24 @@ public final class TableStorage extends Subtree {
   /** Closing it closes the {@code connection}. */
   public TableStorage(
       Storages.Place state,
+      Optional<String> root,
       Warehouse warehouse,
       TablePattern pattern,
       IcebergTables.Options options,
       Closeable connection) {
     super(state);
+    this.root = root;
     this.warehouse = warehouse;
     this.pattern = pattern;
     this.periods = options.periods();
     this.index = new PeriodIndex(periods);
     this.tables = new IcebergTables(warehouse, new Subtree(state), index, options);
     this.connection = connection;
+  }
+
+  @Override
+  public Optional<String> root() {
+    return root;
   }
 
   @Override
