@@ -138,9 +138,8 @@ class LostCommitsIT {
       // The file with 2 has the field ids of the old table.
       assertThat(rig.ledgers().actions())
           .filteredOn(action -> action.events() > 0)
-          .singleElement()
-          .extracting(PendingAction::kind, PendingAction::events)
-          .containsExactly(PendingAction.Kind.LOST, 1L);
+          .map(action -> action.kind() + " " + action.events())
+          .containsExactlyInAnyOrder("LOST 1", "QUARANTINED 1");
       assertThat(dir).isDirectoryRecursivelyContaining("glob:**/_unlisted/*");
     }
   }
