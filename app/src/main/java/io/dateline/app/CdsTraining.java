@@ -3,20 +3,22 @@ package io.dateline.app;
 import static java.util.Objects.requireNonNull;
 
 import io.dateline.app.page.StatusPage;
-import io.dateline.kafka.KafkaSourceType;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.InetAddress;
+import java.net.JarURLConnection;
 import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -31,11 +33,22 @@ public final class CdsTraining {
   private static final Duration LENGTH = Duration.ofSeconds(4);
   private static final int MAX_ATTEMPTS = 15;
 
-  /** What Kafka's clients load only once a broker has answered. */
+  /** After those that create the table, add its columns and give it an empty snapshot. */
+  private static final String FIRST_COMMIT = "v4.metadata.json";
+
+  /** What the clients load only once a server has answered, and Dateline's own Kafka classes. */
   private static final Pattern ANSWERED =
       Pattern.compile(
-          "org/apache/kafka/(clients/(producer|consumer)/[^/]*(/[^/]*)?|common/(record|requests|compress)/.*|common/message/"
-              + "(ApiVersions|Metadata|Produce|Fetch|ListOffsets|Offset|FindCoord|InitProd|EndTxn|AddPart|JoinGroup|SyncGroup|Heartbeat|Describe(Cluster|Topic|Configs)).*)\\.class");
+          String.join(
+              "|",
+              "io/dateline/kafka/.*",
+              "org/apache/kafka/(clients/(producer|consumer)/[^/]*(/[^/]*)?|common/(record|requests|compress)/.*)",
+              "org/apache/kafka/common/message/(ApiVersions|Metadata|Produce|Fetch|ListOffsets|Offset|FindCoord|InitProd|EndTxn|AddPart|JoinGroup|SyncGroup|Heartbeat|Describe(Cluster|Topic|Configs)).*",
+              "org/apache/hadoop/hdfs/(DFS(Input|Output|Packet)|DataStreamer|client/impl/(LeaseRenewer|BlockReader(Factory|Remote))|protocol/datatransfer/[A-Z]).*",
+              "org/apache/hadoop/hdfs/protocol/proto/(DataTransfer|Hdfs)Protos.*",
+              "org/apache/iceberg/(rest/((requests|responses)/)?[^/]*|(MetadataUpdate|UpdateRequirement).*)"));
+
+  private static final String CLASS_SUFFIX = ".class";
 
   private CdsTraining() {}
 
@@ -75,6 +88,7 @@ public final class CdsTraining {
                       .execute("agent", "-n", "a", "-f", dir.resolve("agent.conf").toString()))
           .start();
       Thread.sleep(LENGTH.toMillis());
+      awaitCommit(dir.resolve("warehouse/ods/logs/metadata"));
       new KafkaProducer<>(
               // Closing waits for a request to time out.
               Map.<String, Object>of("bootstrap.servers", address, "request.timeout.ms", 200),
@@ -84,11 +98,20 @@ public final class CdsTraining {
       for (String page : List.of("/metrics", "/prometheus", StatusPage.JSON_PATH)) {
         read(metricsPort, page);
       }
-      load(KafkaProducer.class, ANSWERED);
+      loadAnswered();
       // The first answer initialises it, and links a lambda for each of Kafka's errors.
       Class.forName(Errors.class.getName());
-      load(KafkaSourceType.class, Pattern.compile("io/.*\\.class"));
+
       Runtime.getRuntime().halt(0);
+    }
+  }
+
+  /** If none comes, the archive only lacks some classes. */
+  private static void awaitCommit(Path metadata) throws InterruptedException {
+    for (int second = 0;
+        second < MAX_ATTEMPTS && !Files.exists(metadata.resolve(FIRST_COMMIT));
+        second++) {
+      Thread.sleep(1000);
     }
   }
 
@@ -114,16 +137,16 @@ public final class CdsTraining {
     }
   }
 
-  /** Loads the matching classes of the jar that holds {@code member}. */
-  private static void load(Class<?> member, Pattern entries) throws Exception {
-    try (JarFile jar =
-        new JarFile(new File(member.getProtectionDomain().getCodeSource().getLocation().toURI()))) {
-      for (String entry :
-          jar.stream().map(each -> each.getName()).filter(entries.asMatchPredicate()).toList()) {
-        Class.forName(
-            entry.replace(".class", "").replace('/', '.'),
-            false,
-            CdsTraining.class.getClassLoader());
+  private static void loadAnswered() throws IOException, ClassNotFoundException {
+    ClassLoader loader = CdsTraining.class.getClassLoader();
+    for (URL manifest : Collections.list(loader.getResources(JarFile.MANIFEST_NAME))) {
+      if (manifest.openConnection() instanceof JarURLConnection jar) {
+        for (JarEntry entry : Collections.list(jar.getJarFile().entries())) {
+          String name = entry.getName();
+          if (name.endsWith(CLASS_SUFFIX) && ANSWERED.matcher(name).matches()) {
+            Class.forName(name.replace(CLASS_SUFFIX, "").replace('/', '.'), false, loader);
+          }
+        }
       }
     }
   }
