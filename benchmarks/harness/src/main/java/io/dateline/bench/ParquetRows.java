@@ -3,6 +3,7 @@ package io.dateline.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.dateline.testkit.Checker;
+import io.dateline.testkit.DuckDb;
 import io.dateline.testkit.LandedFile;
 import io.dateline.testkit.LandedTree;
 import java.io.IOException;
@@ -10,12 +11,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Map;
-import java.util.Properties;
 import java.util.function.Consumer;
 
 /** Has DuckDB spell each row of app logs as JSON again, so that it can be held against its body. */
@@ -40,16 +38,8 @@ record ParquetRows(LandedTree tree, Path localDir) implements Checker.Lines {
     try (InputStream in = tree.fileSystem().open(file.path())) {
       Files.copy(in, copy);
     }
-    Properties settings = new Properties();
-    settings.putAll(
-        Map.of(
-            "autoinstall_known_extensions",
-            "false",
-            "threads",
-            "1",
-            "jdbc_stream_results",
-            "true"));
-    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:", settings);
+
+    try (Connection duckDb = DuckDb.connect();
         Statement statement = duckDb.createStatement();
         ResultSet rows =
             statement.executeQuery(QUERY.formatted(copy.toString().replace("'", "''")))) {

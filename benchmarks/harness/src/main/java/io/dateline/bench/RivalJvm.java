@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.LongAccumulator;
  * @param jar relative to {@code benchmarks}
  */
 record RivalJvm(String jar, String mainClass, List<String> jvmOptions) {
-  /** Flume's heap, the collector for throughput, and the huge pages that Dateline gets. */
+  /** Flume's heap, the collector for throughput, and huge pages. */
   static final List<String> ROOMY =
       List.of("-Xms2g", "-Xmx2g", "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages");
 

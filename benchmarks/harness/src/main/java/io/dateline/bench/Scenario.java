@@ -146,20 +146,20 @@ enum Scenario {
       case KAFKA_TO_HDFS ->
           List.of(
               Goal.aheadOf(flume, WALL, 8),
-              Goal.aheadOf(flume, CPU, 6),
+              Goal.aheadOf(flume, CPU, 8),
               Goal.aheadOf(rivals(FLINK), WALL, 1.4),
-              Goal.aheadOf(rivals(FLINK), CPU, 1.5),
+              Goal.aheadOf(rivals(FLINK), CPU, 1.9),
               Goal.within(rivals(LOOP_JACKSON, LOOP_SCAN), CPU, 1.25),
               Goal.within(flume, OUTPUT, 1.02));
       case PARQUET ->
-          List.of(Goal.aheadOf(rivals(FLINK), CPU, 1.5), Goal.within(rivals(FLINK), OUTPUT, 1));
+          List.of(Goal.aheadOf(rivals(FLINK), CPU, 2), Goal.within(rivals(FLINK), OUTPUT, 1));
       case LZ4, ZSTD, MAXWELL ->
-          List.of(Goal.aheadOf(flume, CPU, 6), Goal.aheadOf(rivals(FLINK), CPU, 1.5));
+          List.of(Goal.aheadOf(flume, CPU, 8), Goal.aheadOf(rivals(FLINK), CPU, 1.9));
       case ICEBERG ->
-          List.of(Goal.aheadOf(rivals(Contender.FLINK_ICEBERG, Contender.CONNECT), CPU, 1.5));
+          List.of(Goal.aheadOf(rivals(Contender.FLINK_ICEBERG, Contender.CONNECT), CPU, 2));
       case SPOOLED -> List.of(Goal.aheadOf(flume, CPU, 4), Goal.within(flume, OUTPUT, 1));
       case MONITORING -> List.of(Goal.within(List.of(Entry.ours(UNMONITORED)), CPU, 1.02));
-      case LOG_FILES -> List.of(Goal.aheadOf(flume, CPU, 1.5));
+      case LOG_FILES -> List.of(Goal.aheadOf(flume, CPU, 1.8));
       case COLLECTORS -> List.of(Goal.aheadOf(flume, CPU, 3), Goal.within(flume, OUTPUT, 1));
       default -> List.of();
     };

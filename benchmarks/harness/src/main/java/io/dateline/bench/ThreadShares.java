@@ -26,34 +26,34 @@ final class ThreadShares {
   private record ThreadTime(String name, Duration cpu) {}
 
   private final Rig rig;
-  private final Launcher dateline;
+  private final String javaOptions;
 
   ThreadShares(Rig rig, String javaOptions) {
     this.rig = rig;
-    this.dateline =
-        new DatelineLauncher(
-            Scenario.THREADS, javaOptions + " -XX:ActiveProcessorCount=" + WORKERS);
+    this.javaOptions = javaOptions + " -XX:ActiveProcessorCount=" + WORKERS;
   }
 
   String measure(int events) throws Exception {
     Table table =
         new Table(
             2,
-            List.of("Topic", "Each thread's share, in %", "CPU s", "Busiest %", "At most a sixth"));
-    for (Scenario scenario : List.of(Scenario.KAFKA_TO_HDFS, Scenario.LZ4, Scenario.ZSTD)) {
+            List.of(
+                "Scenario", "Each thread's share, in %", "CPU s", "Busiest %", "At most a sixth"));
+    for (Scenario scenario :
+        List.of(Scenario.KAFKA_TO_HDFS, Scenario.LZ4, Scenario.ZSTD, Scenario.PARQUET)) {
       Input input = Input.load(rig, "threads-" + scenario, scenario.workload(events));
-      table.add(rowOf(new Run(rig, input, input.name())));
+      table.add(rowOf(scenario, new Run(rig, input, input.name())));
       input.delete(rig);
     }
     return "With %d workers. This is a bound, and not a measurement on more cores.\n\n%s"
         .formatted(WORKERS, table);
   }
 
-  private List<String> rowOf(Run run) throws Exception {
+  private List<String> rowOf(Scenario scenario, Run run) throws Exception {
     List<ThreadTime> threads;
     Duration total;
     Result result;
-    try (Fleet fleet = new Fleet(run, dateline)) {
+    try (Fleet fleet = new Fleet(run, new DatelineLauncher(scenario, javaOptions))) {
       Fleet.Agent agent = fleet.start(KafkaToHdfs.LANDER, Map.of());
       fleet.awaitLanding(List.of(agent));
       ProcessHandle process = ProcessHandle.of(agent.process().pid()).orElseThrow();
@@ -68,7 +68,7 @@ final class ThreadShares {
     run.deleteFiles();
     double busiest = shareOf(threads.get(0), total);
     return List.of(
-        run.input().workload().medium().compression(),
+        scenario.toString(),
         describe(threads, total),
         Table.figure(total.toMillis() / 1000.0, 1),
         Table.figure(100 * busiest, 1),

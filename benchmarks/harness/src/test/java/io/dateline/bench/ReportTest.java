@@ -34,9 +34,9 @@ class ReportTest {
     assertThat(text())
         .contains(
             "at least 8 times as fast as Flume 1.11, by wall time | 8.000 | yes",
-            "at least 6 times as fast as Flume 1.11, by CPU time | 6.000 | yes",
+            "at least 8 times as fast as Flume 1.11, by CPU time | 8.000 | yes",
             "at least 1.4 times as fast as Flink 2.2, by wall time | 1.400 | yes",
-            "at least 1.5 times as fast as Flink 2.2, by CPU time | 1.500 | yes",
+            "at least 1.9 times as fast as Flink 2.2, by CPU time | 1.900 | yes",
             "at most 1.25 times the CPU time of the bare loop with a byte scan | 1.250 | yes",
             "at most 1.02 times the output of Flume 1.11 | 1.020 | yes");
   }
@@ -60,7 +60,7 @@ class ReportTest {
 
     assertThat(text())
         .contains(
-            "`log-files` | at least 1.5 times as fast as Flume 1.11, by CPU time | 2.000 | yes",
+            "`log-files` | at least 1.8 times as fast as Flume 1.11, by CPU time | 2.000 | yes",
             "`collectors` | at least 3 times as fast as Flume 1.11, by CPU time | 2.000 | NO",
             "`monitoring` | at most 1.02 times the CPU time of `unmonitored` | 1.030 | NO")
         .doesNotContain("Flink", "loop");
@@ -112,8 +112,8 @@ class ReportTest {
   }
 
   private void addRivals() {
-    add(KAFKA_TO_HDFS, FLUME, 80, 120, 100);
-    add(KAFKA_TO_HDFS, FLINK, 14, 30, 100);
+    add(KAFKA_TO_HDFS, FLUME, 80, 160, 100);
+    add(KAFKA_TO_HDFS, FLINK, 14, 38, 100);
     add(KAFKA_TO_HDFS, LOOP_JACKSON, 18, 19, 100);
     add(KAFKA_TO_HDFS, LOOP_SCAN, 15, 16, 100);
   }

@@ -12,7 +12,6 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -21,7 +20,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -46,22 +44,9 @@ final class IcebergFileReader implements AutoCloseable {
   IcebergFileReader(IcebergTable table) throws IOException {
     this.table = table;
     table.metadata().path("schemas").forEach(this::noteNamesIn);
-    Properties settings = new Properties();
-    settings.putAll(
-        Map.of(
-            "autoinstall_known_extensions",
-            "false",
-            "threads",
-            "1",
-            "jdbc_stream_results",
-            "true",
-            "enable_external_file_cache",
-            "false"));
-    try {
-      duckDb = DriverManager.getConnection("jdbc:duckdb:", settings);
-      try (Statement statement = duckDb.createStatement()) {
-        statement.execute("set TimeZone = 'UTC'");
-      }
+    duckDb = DuckDb.connect();
+    try (Statement statement = duckDb.createStatement()) {
+      statement.execute("set TimeZone = 'UTC'");
     } catch (SQLException e) {
       throw new IOException("Cannot start DuckDB: " + e.getMessage(), e);
     }

@@ -3,6 +3,7 @@ package io.dateline.chaos.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.dateline.testkit.Checker;
+import io.dateline.testkit.DuckDb;
 import io.dateline.testkit.LandedFile;
 import java.io.Closeable;
 import java.io.IOException;
@@ -11,12 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Map;
-import java.util.Properties;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.FileSystem;
 
@@ -30,20 +28,7 @@ final class ParquetLines implements Checker.Lines, Closeable {
   private final Path copy;
 
   ParquetLines(FileSystem fileSystem) throws IOException {
-    Properties settings = new Properties();
-    settings.putAll(
-        Map.of(
-            "autoinstall_known_extensions",
-            "false",
-            "enable_external_file_cache",
-            "false",
-            "threads",
-            "1"));
-    try {
-      this.duckDb = DriverManager.getConnection("jdbc:duckdb:", settings);
-    } catch (SQLException e) {
-      throw new IOException("Cannot start DuckDB: " + e.getMessage(), e);
-    }
+    this.duckDb = DuckDb.connect();
     this.fileSystem = fileSystem;
     this.copy = Files.createTempFile("rows", ".parquet");
   }
