@@ -13,10 +13,12 @@ import io.dateline.chaos.fault.Plan;
 import io.dateline.chaos.rig.Agent;
 import io.dateline.chaos.rig.Applications;
 import io.dateline.chaos.rig.Breakdown;
+import io.dateline.chaos.rig.Extra;
 import io.dateline.chaos.rig.Node;
 import io.dateline.chaos.rig.Rig;
 import io.dateline.chaos.rig.Traffic;
 import io.dateline.chaos.rig.Wait;
+import io.dateline.chaos.rig.WallClock;
 import io.dateline.chaos.rig.WriteTimes;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -28,6 +30,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -49,6 +52,7 @@ final class Campaign {
   private final History history;
   private final List<Kind> hits = new ArrayList<>();
   private int misses;
+  private Duration elapsed = Duration.ZERO;
 
   private Campaign(Goal goal, Rig rig, Path dir, Journal journal, PrintWriter out)
       throws IOException {
@@ -67,14 +71,14 @@ final class Campaign {
             violations,
             root -> new History(root, violations, journal));
     this.history = observer.history();
-    if (goal.setup().compacts()) {
+    if (goal.setup().has(Extra.COMPACT)) {
       history.allowMerges();
     }
   }
 
   static Report run(Goal goal, Path dir, PrintWriter out) throws Exception {
     try (Journal journal = new Journal(dir.resolve("journal.log"))) {
-      journal.accept("starting for " + goal);
+      journal.accept("starting for " + goal.setup() + ", with seed " + goal.seed());
       try (Rig rig = Rig.start(goal.setup(), dir)) {
         return new Campaign(goal, rig, dir, journal, out).run();
       }
@@ -102,10 +106,10 @@ final class Campaign {
   }
 
   private void injectFaults(Applications applications) throws Exception {
-    Plan plan = new Plan(goal.seed(), goal.setup());
+    Plan plan = new Plan(goal.seed(), goal.setup(), goal.kinds());
     rig.awaitWorking();
     long startNanos = System.nanoTime();
-    Duration elapsed = Duration.ZERO;
+
     for (int round = 1;
         !goal.isMet(round - 1, elapsed, hits.size(), applications.written());
         round++) {
@@ -114,12 +118,17 @@ final class Campaign {
         inject(List.of(plan.nextOutage()));
         rig.awaitWorking();
         awaitCompletion();
-        inject(plan.nextSlip().stream().toList());
+        inject(plan.nextDeletion().stream().toList());
       }
       List<Fault> faults = plan.nextRound();
       journal.accept("round " + round + ": " + faults);
       inject(faults);
       rig.awaitWorking();
+      Optional<Fault> slip = plan.nextSlip();
+      if (slip.isPresent()) {
+        inject(List.of(slip.get()));
+        rig.awaitWorking();
+      }
       elapsed = Duration.ofNanos(System.nanoTime() - startNanos);
       say(
           String.format(
@@ -135,6 +144,7 @@ final class Campaign {
 
   /** Rounds that follow each other at once leave no time to seal, and so would not test it. */
   private void awaitCompletion() throws InterruptedException {
+    advanceSlowClocks();
     long sinceMillis = System.currentTimeMillis() - Traffic.DELAY_MILLIS - Traffic.PARTITION_MILLIS;
     awaitSeen(
         "a recent partition to be marked while events flow",
@@ -143,8 +153,23 @@ final class Campaign {
                 .anyMatch(partition -> Traffic.endOf(partition) > sinceMillis));
   }
 
+  /**
+   * Event time never passes an agent's clock. Those that are ahead stay so, and must seal nothing
+   * early.
+   */
+  private void advanceSlowClocks() {
+    if (goal.setup().has(Extra.CLOCKS)) {
+      for (Agent agent : rig.agents()) {
+        WallClock clock = agent.host().clock();
+        clock.skew(Math.max(0, clock.skewSeconds()));
+      }
+    }
+  }
+
   /** Injects the faults side by side, and returns once every one has been ended. */
-  private void inject(List<Fault> faults) throws Exception {
+  private void inject(List<Fault> planned) throws Exception {
+    List<Fault> faults =
+        planned.stream().filter(fault -> goal.kinds().contains(fault.kind())).toList();
     Operator operator = new Operator(traffic, observer);
     List<Future<Boolean>> results =
         together(
@@ -160,6 +185,7 @@ final class Campaign {
 
   /** The running agents must finish by themselves. A stop would publish and sweep for them. */
   private void settle(int events) throws InterruptedException {
+    advanceSlowClocks();
     say("Waiting for the agents to finish");
     long peakMillis =
         IntStream.range(0, events)
@@ -200,20 +226,31 @@ final class Campaign {
     }
   }
 
-  private Report check(int events, WriteTimes writes) throws IOException {
-    say("Reading every file, and the topic");
+  private Report check(int events, WriteTimes writes) throws IOException, InterruptedException {
+    say("Reading every file");
     BitSet late = observer.check(events);
     CompletionCheck completion = new CompletionCheck(traffic, late, writes);
     rig.kafka()
-        .readCommitted(
-            record -> completion.arrived(record.timestamp(), Traffic.idOf(record.value())));
+        .ifPresentOrElse(
+            kafka ->
+                kafka.readCommitted(
+                    record -> completion.arrived(record.timestamp(), Traffic.idOf(record.value()))),
+            () ->
+                IntStream.range(0, events)
+                    .forEach(id -> completion.arrived(traffic.dueMillis(id), id)));
     completion.judge(history, violations);
     journal.accept("checked: " + violations.counts());
+    for (Node node : rig.nodes()) {
+      journal.accept(
+          "%s took %d s of CPU in %d starts"
+              .formatted(node.name(), node.cpuTime().toSeconds(), node.starts()));
+    }
     Map<Kind, Integer> byKind = new EnumMap<>(Kind.class);
     hits.forEach(kind -> byKind.merge(kind, 1, Integer::sum));
     return new Report(
         byKind,
         misses,
+        elapsed,
         events,
         late.cardinality(),
         history.published().size(),

@@ -1,5 +1,7 @@
 package io.dateline.chaos;
 
+import io.dateline.chaos.fault.Kind;
+import io.dateline.chaos.rig.Extra;
 import io.dateline.chaos.rig.Rig;
 import io.dateline.chaos.rig.Setup;
 import io.dateline.chaos.rig.Sink;
@@ -9,6 +11,10 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -45,6 +51,45 @@ public final class Chaos implements Callable<Integer> {
 
   @Option(names = "--repair", description = "Run `dateline repair` among the faults.")
   boolean repair;
+
+  @Option(
+      names = "--replicated-kafka",
+      description = "Run three brokers, with three replicas and min.insync.replicas=2.")
+  boolean replicatedKafka;
+
+  @Option(
+      names = "--replicated-hdfs",
+      description = "Run three DataNodes, and two NameNodes that fail over.")
+  boolean replicatedHdfs;
+
+  @Option(
+      names = "--collectors",
+      description = "Send through Avro to collectors with file channels, in place of Kafka.")
+  boolean collectors;
+
+  @Option(names = "--clocks", description = "Make the agents' clocks jump. Needs a C compiler.")
+  boolean clocks;
+
+  @Option(
+      names = "--full-disks",
+      description = "Fill the agents' local disks. Needs the right to mount.")
+  boolean fullDisks;
+
+  @Option(names = "--slips", description = "Add operators' slips.")
+  boolean slips;
+
+  @Option(
+      names = "--dense",
+      description = "Strike every tailer, log and kind of server in each round.")
+  boolean dense;
+
+  @Option(
+      names = "--only",
+      paramLabel = "KIND",
+      split = ",",
+      description =
+          "Inject only these faults, named as in the journal, if the other options bring them.")
+  List<Kind> only = new ArrayList<>();
 
   @Option(names = "--seed", paramLabel = "N", description = "Fixes the plan of faults.")
   long seed = 1;
@@ -89,19 +134,53 @@ public final class Chaos implements Callable<Integer> {
     requireWithin("--faults", faults, 0, MAX_FAULTS);
     requireWithin("--events", events, 0, MAX_EVENTS);
     requireWithin("--rate", rate, MIN_RATE, MAX_RATE);
+    Setup setup = new Setup(sink, extras());
+    setup
+        .conflict()
+        .ifPresent(
+            reason -> {
+              throw new ParameterException(new CommandLine(this), reason);
+            });
     PrintWriter out = new PrintWriter(System.out, true, Charset.defaultCharset());
     Path dir = Files.createTempDirectory(Checkout.file("testing/chaos/target"), "run-");
     out.println("The journal and the logs are in " + dir);
-    Setup setup = new Setup(sink, compact, repair);
+
     Report report =
         Campaign.run(
-            new Goal(setup, seed, Duration.ofMinutes(minutes), faults, events, rate), dir, out);
+            new Goal(
+                setup,
+                only.isEmpty() ? EnumSet.allOf(Kind.class) : EnumSet.copyOf(only),
+                seed,
+                Duration.ofMinutes(minutes),
+                faults,
+                events,
+                rate),
+            dir,
+            out);
     report.print(out);
     if (!report.passed()) {
       return 1;
     }
-    Rig.deleteData(dir);
+    Rig.deleteData(setup, dir);
     return 0;
+  }
+
+  private Set<Extra> extras() {
+    Set<Extra> extras = EnumSet.allOf(Extra.class);
+    extras.removeIf(
+        extra ->
+            !switch (extra) {
+              case COMPACT -> compact;
+              case REPAIR -> repair;
+              case REPLICATED_KAFKA -> replicatedKafka;
+              case REPLICATED_HDFS -> replicatedHdfs;
+              case COLLECTORS -> collectors;
+              case CLOCKS -> clocks;
+              case FULL_DISKS -> fullDisks;
+              case SLIPS -> slips;
+              case DENSE -> dense;
+            });
+    return extras;
   }
 
   private void requireWithin(String option, int value, int min, int max) {

@@ -1,14 +1,24 @@
 package io.dateline.chaos;
 
+import io.dateline.chaos.fault.Kind;
 import io.dateline.chaos.rig.Setup;
 import java.time.Duration;
+import java.util.Set;
 
 /**
  * Faults go on until the duration, the faults and the events are all reached.
  *
+ * @param kinds the faults to inject, of those that are planned
  * @param minRate the least number of events a second
  */
-record Goal(Setup setup, long seed, Duration duration, int faults, int events, int minRate) {
+record Goal(
+    Setup setup,
+    Set<Kind> kinds,
+    long seed,
+    Duration duration,
+    int faults,
+    int events,
+    int minRate) {
   static final int DEFAULT_RATE = 4_000;
 
   /** The duration is met by the end of whichever round comes nearest to it. */

@@ -4,6 +4,7 @@ import io.dateline.chaos.check.Violation;
 import io.dateline.chaos.check.Violations;
 import io.dateline.chaos.fault.Kind;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 
@@ -16,6 +17,7 @@ import java.util.Map;
 record Report(
     Map<Kind, Integer> hits,
     int misses,
+    Duration underFaults,
     int events,
     int lateEvents,
     int files,
@@ -34,6 +36,7 @@ record Report(
     out.println();
     hits.forEach((kind, count) -> row(out, count, kind.title()));
     row(out, faults(), "faults in all, without " + misses + " that hit nothing");
+    row(out, underFaults.toSeconds(), "seconds under faults");
     out.println();
     row(out, events, "events");
     row(out, lateEvents, "of them in late files");

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.io.CleanupMode.ON_SUCCESS;
 
+import io.dateline.chaos.fault.Kind;
 import io.dateline.chaos.rig.Setup;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,7 +20,14 @@ class ChaosIT {
 
     Report report =
         Campaign.run(
-            new Goal(Setup.PLAIN, 1, Duration.ofMinutes(1), 15, 200_000, Goal.DEFAULT_RATE),
+            new Goal(
+                Setup.PLAIN,
+                EnumSet.allOf(Kind.class),
+                1,
+                Duration.ofMinutes(1),
+                15,
+                200_000,
+                Goal.DEFAULT_RATE),
             dir,
             out);
 

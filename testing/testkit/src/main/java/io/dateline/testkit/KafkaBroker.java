@@ -73,8 +73,9 @@ public final class KafkaBroker implements AutoCloseable {
   public static KafkaBroker start(Path dir, Map<String, String> overrides) throws Exception {
     String broker = Loopback.address(Loopback.freePort());
     String sasl = Loopback.address(Loopback.freePort());
-    Map<String, String> settings =
-        prepare(dir, broker, sasl, Loopback.address(Loopback.freePort()));
+    String logDir = dir.toAbsolutePath().toString();
+    format(logDir, Uuid.randomUuid(), NODE_ID);
+    Map<String, String> settings = settings(logDir, broker, sasl, Loopback.freeAddress());
     settings.putAll(overrides);
     return new KafkaBroker(new KafkaConfig(settings, false), broker, sasl);
   }
@@ -87,12 +88,17 @@ public final class KafkaBroker implements AutoCloseable {
     server = launch(config);
   }
 
-  /** Formats {@code dir} for a new cluster, and gives the settings of its broker. */
-  public static Map<String, String> prepare(Path dir, String broker, String sasl, String controller)
-      throws Exception {
+  /**
+   * Formats {@code dir} for one node of a new cluster, and gives its settings. The caller names the
+   * quorum's voters.
+   */
+  public static Map<String, String> prepareNode(
+      Path dir, Uuid cluster, int nodeId, String broker, String controller) throws Exception {
     String logDir = dir.toAbsolutePath().toString();
-    format(logDir);
-    return settings(logDir, broker, sasl, controller);
+    format(logDir, cluster, nodeId);
+    Map<String, String> settings = settings(logDir, broker, Loopback.freeAddress(), controller);
+    settings.put("node.id", String.valueOf(nodeId));
+    return settings;
   }
 
   public String bootstrapServers() {
@@ -222,12 +228,12 @@ public final class KafkaBroker implements AutoCloseable {
     return server;
   }
 
-  private static void format(String logDir) throws Exception {
+  private static void format(String logDir, Uuid cluster, int nodeId) throws Exception {
     new Formatter()
         .setPrintStream(
             new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8))
-        .setNodeId(NODE_ID)
-        .setClusterId(Uuid.randomUuid().toString())
+        .setNodeId(nodeId)
+        .setClusterId(cluster.toString())
         .setSupportedFeatures(Feature.PRODUCTION_FEATURES)
         .setReleaseVersion(MetadataVersion.latestProduction())
         .setControllerListenerName(CONTROLLER)

@@ -28,6 +28,11 @@ public final class Loopback {
     return reservation.getLocalPort();
   }
 
+  /** A {@link #freePort} with its host. */
+  public static String freeAddress() throws IOException {
+    return address(freePort());
+  }
+
   static String address(int port) {
     return HOST + ":" + port;
   }

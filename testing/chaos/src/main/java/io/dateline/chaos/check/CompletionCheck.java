@@ -50,7 +50,7 @@ public final class CompletionCheck {
         .toList();
   }
 
-  /** Takes the topic's committed records. */
+  /** Takes the topic's committed records or, where there is no Kafka, the lines of the logs. */
   public void arrived(long arrivalMillis, int id) {
     if (id >= 0 && traffic.hasTime(id)) {
       long timeMillis = traffic.timeMillis(id);

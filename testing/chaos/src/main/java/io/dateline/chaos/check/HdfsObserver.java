@@ -1,6 +1,6 @@
 package io.dateline.chaos.check;
 
-import io.dateline.chaos.rig.Hdfs;
+import io.dateline.chaos.rig.Stores;
 import io.dateline.chaos.rig.Traffic;
 import io.dateline.testkit.LandedTree;
 import java.io.IOException;
@@ -10,15 +10,17 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 
 /** Files on HDFS, whose every state shows in the edit log. */
 final class HdfsObserver implements Observer {
+  private final Stores stores;
   private final DistributedFileSystem hdfs;
   private final EditLog edits;
   private final Traffic traffic;
   private final Violations violations;
   private final History history;
 
-  HdfsObserver(DistributedFileSystem hdfs, Traffic traffic, Violations violations, History history)
+  HdfsObserver(Stores stores, Traffic traffic, Violations violations, History history)
       throws IOException {
-    this.hdfs = hdfs;
+    this.stores = stores;
+    this.hdfs = stores.hdfs().fileSystem();
     this.traffic = traffic;
     this.violations = violations;
     this.history = history;
@@ -37,7 +39,7 @@ final class HdfsObserver implements Observer {
 
   @Override
   public boolean hasStagedFiles() throws IOException {
-    return !FileCheck.stagedFiles(hdfs, new Path(Hdfs.ROOT, "_dateline")).isEmpty();
+    return !FileCheck.stagedFiles(hdfs, new Path(stores.ledgers())).isEmpty();
   }
 
   @Override
@@ -47,7 +49,8 @@ final class HdfsObserver implements Observer {
 
   @Override
   public BitSet check(int events) throws IOException {
-    return new FileCheck(LandedTree.of(hdfs, Hdfs.ROOT), traffic, events, violations).run(history);
+    return new FileCheck(LandedTree.of(hdfs, stores.root()), traffic, events, violations)
+        .run(history);
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -33,7 +34,6 @@ public final class History {
       Pattern.compile("-(\\d+)(-late)?(-merged)?\\.[\\w.]+$");
   private static final String PROBE = ".dateline-";
 
-  private final String root;
   private final Violations violations;
   private final Consumer<String> journal;
 
@@ -49,6 +49,8 @@ public final class History {
   /** For each partition, the events whose files a merge has deleted and not yet replaced. */
   private final Map<String, Long> beingMerged = new HashMap<>();
 
+  private final Set<String> formerRoots = new HashSet<>();
+  private volatile String root;
   private long namedEvents;
   private boolean allowsMerges;
 
@@ -115,6 +117,9 @@ public final class History {
 
   synchronized void apply(Event edit) {
     if (edit instanceof Event.CreateEvent create) {
+      if (formerRoots.contains(create.getPath() + "/")) {
+        violations.add(Violation.MISFILED, create.getPath() + " was made again after it had moved");
+      }
       if (create.getiNodeType() == Event.CreateEvent.INodeType.FILE) {
         created(create.getPath(), create.getCtime());
       }
@@ -180,6 +185,10 @@ public final class History {
   }
 
   private void renamed(String from, String to, long timeMillis) {
+    if (root.equals(from + "/")) {
+      rootMoved(to + "/");
+      return;
+    }
     Long size = closed.get(from);
     changed(from, "renamed");
     if (!isVisible(to)) {
@@ -197,6 +206,18 @@ public final class History {
       violations.add(Violation.DOUBLED, to + " appeared while its inputs were still visible");
     }
     appeared(to, size);
+  }
+
+  private void rootMoved(String newRoot) {
+    for (Map<String, Long> files : List.of(closed, published)) {
+      for (String path : List.copyOf(files.keySet())) {
+        if (path.startsWith(root)) {
+          files.put(newRoot + path.substring(root.length()), files.remove(path));
+        }
+      }
+    }
+    formerRoots.add(root);
+    root = newRoot;
   }
 
   private boolean isMergeable(String path) {
@@ -219,7 +240,7 @@ public final class History {
 
   boolean isVisible(String path) {
     return path.startsWith(root)
-        && !path.startsWith(root + "_dateline/")
+        && !(path + "/").startsWith(root + "_dateline/")
         && !path.contains("/" + MARKER_DRAFT)
         && !path.contains("/" + PROBE);
   }

@@ -20,8 +20,7 @@ public interface Observer extends AutoCloseable {
       throws IOException {
     return switch (traffic.sink()) {
       case GZIP, PARQUET ->
-          new HdfsObserver(
-              stores.hdfs().fileSystem(), traffic, violations, historyUnder.apply(Hdfs.ROOT));
+          new HdfsObserver(stores, traffic, violations, historyUnder.apply(Hdfs.ROOT));
       case S3 ->
           new BucketObserver(
               stores.bucket(), dir, traffic, violations, historyUnder.apply(dir + Hdfs.ROOT));

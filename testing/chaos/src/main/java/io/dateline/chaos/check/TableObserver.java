@@ -111,8 +111,11 @@ final class TableObserver implements Observer {
       metadata.set("current-snapshot-id", snapshot.get("snapshot-id"));
       IcebergTable then = new IcebergTable(metadata, table.storage());
       snapshots.committed(then.files());
+      // The snapshot's own time is by its agent's clock, which may be wrong.
+      FileStatus manifestList =
+          hdfs.getFileStatus(new Path(snapshot.path("manifest-list").asText()));
       snapshots.completed(
-          then.summary(Snapshots.COMPLETE_UNTIL), snapshot.path("timestamp-ms").asLong());
+          then.summary(Snapshots.COMPLETE_UNTIL), manifestList.getModificationTime());
       sequence = sequenceOf(snapshot);
     }
     snapshots.completed(

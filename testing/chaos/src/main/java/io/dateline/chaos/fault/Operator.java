@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Runs {@code dateline repair} beside the agents, and again if it fails, as the manual says. */
+/** Runs commands beside the agents, and again if it fails, as the manual says. */
 public record Operator(Traffic traffic, Observer observer) {
   /** The default of a day would have it list 34,560 directories of 5 seconds each. */
   private static final String REACH = "1m";
@@ -45,28 +45,43 @@ public record Operator(Traffic traffic, Observer observer) {
     return file.isPresent();
   }
 
+  /** It fences every writer, though none is dead. */
+  boolean recoverNeedlessly(Agent agent, Consumer<String> journal) throws InterruptedException {
+    run(agent, WHOLE, journal, "recover");
+    return true;
+  }
+
   private void repair(
       Agent agent, long fromMillis, long toMillis, Set<Integer> exitCodes, Consumer<String> journal)
       throws InterruptedException {
+    run(
+        agent,
+        exitCodes,
+        journal,
+        "repair",
+        "--yes",
+        "--reach",
+        REACH,
+        "--from",
+        timeOf(fromMillis),
+        "--to",
+        timeOf(toMillis));
+  }
+
+  private static void run(
+      Agent agent, Set<Integer> exitCodes, Consumer<String> journal, String... words)
+      throws InterruptedException {
+    String name = words[0];
     Wait.until(
-        "a repair to exit with one of " + exitCodes,
+        "a " + name + " to exit with one of " + exitCodes,
         () -> {
-          try (ChildProcess repair =
-              agent.startCommand(
-                  "repair",
-                  "--yes",
-                  "--reach",
-                  REACH,
-                  "--from",
-                  timeOf(fromMillis),
-                  "--to",
-                  timeOf(toMillis))) {
-            if (!Wait.atMost(Wait.PATIENCE, () -> !repair.isAlive())) {
-              throw new Breakdown("A repair does not end. See " + repair.outputFile());
+          try (ChildProcess command = agent.startCommand(words)) {
+            if (!Wait.atMost(Wait.PATIENCE, () -> !command.isAlive())) {
+              throw new Breakdown("A " + name + " does not end. See " + command.outputFile());
             }
-            int code = repair.awaitExit(Wait.PATIENCE);
+            int code = command.awaitExit(Wait.PATIENCE);
             journal.accept(
-                "repair exited with " + code + ", in " + repair.outputFile().getFileName());
+                name + " exited with " + code + ", in " + command.outputFile().getFileName());
             return exitCodes.contains(code);
           }
         });

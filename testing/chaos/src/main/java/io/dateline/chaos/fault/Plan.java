@@ -1,7 +1,7 @@
 package io.dateline.chaos.fault;
 
 import io.dateline.chaos.fault.Kind.Target;
-import io.dateline.chaos.rig.Rig;
+import io.dateline.chaos.rig.Extra;
 import io.dateline.chaos.rig.Setup;
 import io.dateline.chaos.rig.Sink;
 import java.util.ArrayList;
@@ -26,6 +26,12 @@ public final class Plan {
 
   private static final int OUTAGE_MILLIS = 15_000;
 
+  /**
+   * Past the sessions' and writers' timeouts, and short of the day after which events are rightly
+   * {@code bad_time}.
+   */
+  private static final List<Integer> SKEWS_SECONDS = List.of(-43_200, -900, -30, 30, 900, 43_200);
+
   private static final Set<Kind> TIMED_FREEZES =
       EnumSet.of(
           Kind.FREEZE_LANDER,
@@ -33,6 +39,8 @@ public final class Plan {
           Kind.FREEZE_BROKER,
           Kind.FREEZE_DATA_NODE,
           Kind.FREEZE_NAME_NODE,
+          Kind.FENCE_NAME_NODE,
+          Kind.FREEZE_STANDBY,
           Kind.FREEZE_CATALOG,
           Kind.FREEZE_BUCKET);
 
@@ -40,57 +48,81 @@ public final class Plan {
   private final Deck landers = new Deck(Target.LANDER);
   private final Deck tailers = new Deck(Target.TAILER);
   private final Deck logs = new Deck(Target.LOG);
+  private final Deck slips = new Deck(Target.PIPELINE);
   private final Deck servers;
+  private final List<Deck> eachServer;
   private final Setup setup;
+  private final Set<Kind> wanted;
   private int rounds;
   private int outages;
 
   public Plan(long seed, Setup setup) {
+    this(seed, setup, EnumSet.allOf(Kind.class));
+  }
+
+  /** A deck that has any of the {@code wanted} kinds deals no others. */
+  public Plan(long seed, Setup setup, Set<Kind> wanted) {
+    this.wanted = wanted;
     this.random = new Random(seed);
     this.setup = setup;
-    this.servers =
+    List<Target> targets =
+        new ArrayList<>(setup.has(Extra.COLLECTORS) ? List.of() : List.of(Target.BROKER));
+    targets.addAll(
         switch (setup.sink()) {
-          case GZIP, PARQUET ->
-              new Deck(Target.BROKER, Target.DATA_NODE, Target.NAME_NODE, Target.DIRECTORY);
-          case S3 -> new Deck(Target.BROKER, Target.BUCKET);
+          case GZIP, PARQUET -> List.of(Target.DATA_NODE, Target.NAME_NODE, Target.DIRECTORY);
+          case S3 -> List.of(Target.BUCKET);
           case ICEBERG ->
-              new Deck(
-                  Target.BROKER,
-                  Target.DATA_NODE,
-                  Target.NAME_NODE,
-                  Target.DIRECTORY,
-                  Target.CATALOG);
-        };
+              List.of(Target.DATA_NODE, Target.NAME_NODE, Target.DIRECTORY, Target.CATALOG);
+        });
+    this.servers = new Deck(targets.toArray(Target[]::new));
+    this.eachServer = targets.stream().map(target -> new Deck(target)).toList();
   }
 
   public List<Fault> nextRound() {
     List<Fault> round = new ArrayList<>();
     // One landing agent is spared, so that there is one to take over.
-    int spared = random.nextInt(Rig.LANDERS);
-    for (int lander = 0; lander < Rig.LANDERS; lander++) {
+    int spared = random.nextInt(setup.landers());
+    for (int lander = 0; lander < setup.landers(); lander++) {
       if (lander != spared) {
         round.add(schedule(landers.deal(), lander));
       }
     }
-    int tailer = random.nextInt(Rig.TAILERS);
-    round.add(schedule(tailers.deal(), tailer));
-    // Mostly the log of the tailer that is in trouble.
-    round.add(schedule(logs.deal(), random.nextInt(4) > 0 ? tailer : (tailer + 1) % Rig.TAILERS));
-    Set<Target> struck = EnumSet.noneOf(Target.class);
-    for (int left = random.nextInt(2, 4); left > 0 && struck.add(servers.top().target()); left--) {
-      round.add(scheduleOnServer(servers.deal()));
-    }
-    if (setup.repairs() && ++rounds % 2 == 0) {
+    round.addAll(setup.has(Extra.DENSE) ? strikeAll() : strikeSome());
+    rounds++;
+    if (setup.has(Extra.REPAIR) && rounds % 2 == 0) {
       round.add(schedule(Kind.REPAIR, spared));
+    } else if (setup.has(Extra.SLIPS) && rounds % 4 == 1) {
+      round.add(schedule(Kind.RECOVER, spared));
+    }
+    if (setup.has(Extra.CLOCKS)) {
+      round.add(scheduleJump(Kind.JUMP_LANDER_CLOCK, setup.landers()));
+      round.add(scheduleJump(Kind.JUMP_TAILER_CLOCK, setup.tailers()));
+    }
+    if (setup.has(Extra.FULL_DISKS)) {
+      round.add(schedule(Kind.FILL_TAILER_DISK, random.nextInt(setup.tailers())));
+      // From Kafka to gzip on HDFS, nothing passes through a local disk.
+      if (setup.has(Extra.COLLECTORS) || setup.sink() != Sink.GZIP) {
+        round.add(schedule(Kind.FILL_LANDER_DISK, random.nextInt(setup.landers())));
+      }
     }
     return round;
   }
 
   /**
-   * It comes alone, since it needs a marked partition. No repair mends a table that lacks a file.
+   * It comes alone: what is promised for these holds for agents that are running, or have all
+   * stopped.
    */
   public Optional<Fault> nextSlip() {
-    return setup.repairs() && setup.sink() != Sink.ICEBERG
+    return setup.has(Extra.SLIPS)
+        ? Optional.of(new Fault(slips.deal(), random.nextInt(setup.tailers()), 0, 0))
+        : Optional.empty();
+  }
+
+  /**
+   * It comes alone, since it needs a marked partition. No repair mends a table that lacks a file.
+   */
+  public Optional<Fault> nextDeletion() {
+    return setup.has(Extra.REPAIR) && setup.sink() != Sink.ICEBERG
         ? Optional.of(new Fault(Kind.DELETE_AND_REPAIR, 0, 0, 0))
         : Optional.empty();
   }
@@ -100,12 +132,48 @@ public final class Plan {
    * would keep the landing agents from sealing anyway.
    */
   public Fault nextOutage() {
-    return new Fault(Kind.KILL_TAILER, outages++ % Rig.TAILERS, 0, OUTAGE_MILLIS);
+    return new Fault(Kind.KILL_TAILER, outages++ % setup.tailers(), 0, OUTAGE_MILLIS);
+  }
+
+  private List<Fault> strikeSome() {
+    List<Fault> faults = new ArrayList<>();
+    int tailer = random.nextInt(setup.tailers());
+    faults.add(schedule(tailers.deal(), tailer));
+    // Mostly the log of the tailer that is in trouble.
+    faults.add(
+        schedule(logs.deal(), random.nextInt(4) > 0 ? tailer : (tailer + 1) % setup.tailers()));
+    Set<Target> struck = EnumSet.noneOf(Target.class);
+    for (int left = random.nextInt(2, 4); left > 0 && struck.add(servers.top().target()); left--) {
+      faults.add(scheduleOnServer(servers.deal()));
+    }
+    return faults;
+  }
+
+  private List<Fault> strikeAll() {
+    List<Fault> faults = new ArrayList<>();
+    for (int tailer = 0; tailer < setup.tailers(); tailer++) {
+      faults.add(schedule(tailers.deal(), tailer));
+      faults.add(schedule(logs.deal(), tailer));
+    }
+    eachServer.forEach(deck -> faults.add(scheduleOnServer(deck.deal())));
+    return faults;
   }
 
   private Fault scheduleOnServer(Kind kind) {
-    return schedule(
-        kind, kind.target() == Target.DIRECTORY ? random.nextInt(Refusals.DIRECTORIES) : 0);
+    int victims =
+        switch (kind.target()) {
+          case DIRECTORY -> Refusals.DIRECTORIES;
+          case BROKER -> setup.brokers();
+          case DATA_NODE -> setup.dataNodes();
+          default -> 1;
+        };
+    return schedule(kind, victims == 1 ? 0 : random.nextInt(victims));
+  }
+
+  private Fault scheduleJump(Kind kind, int agents) {
+    int skewSeconds = SKEWS_SECONDS.get(random.nextInt(SKEWS_SECONDS.size()));
+    return new Fault(
+        kind, random.nextInt(agents), random.nextInt(MAX_START_MILLIS), 0, skewSeconds);
   }
 
   private Fault schedule(Kind kind, int victim) {
@@ -127,8 +195,11 @@ public final class Plan {
     Kind top() {
       if (cards.isEmpty()) {
         Stream.of(Kind.values())
-            .filter(kind -> targets.contains(kind.target()))
+            .filter(kind -> targets.contains(kind.target()) && kind.isPossibleIn(setup))
             .forEach(kind -> cards.addAll(Collections.nCopies(kind.weight(), kind)));
+        if (cards.stream().anyMatch(wanted::contains)) {
+          cards.retainAll(wanted);
+        }
         Collections.shuffle(cards, random);
       }
       return cards.get(0);

@@ -3,14 +3,16 @@ package io.dateline.chaos.fault;
 import static org.apache.hadoop.hdfs.protocol.HdfsConstants.QUOTA_DONT_SET;
 import static org.apache.hadoop.hdfs.protocol.HdfsConstants.QUOTA_RESET;
 
-import io.dateline.chaos.rig.Hdfs;
+import io.dateline.chaos.rig.NameNodes;
 import io.dateline.chaos.rig.Node;
 import io.dateline.chaos.rig.Stores;
 import io.dateline.chaos.rig.Wait;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.SafeModeAction;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -27,18 +29,22 @@ final class Refusals {
     void make() throws IOException;
   }
 
-  private final Node nameNode;
+  private interface Change {
+    void makeIn(Path directory) throws IOException;
+  }
+
+  private final NameNodes nameNodes;
   private final DistributedFileSystem hdfs;
   private final String pattern;
   private final Fault fault;
   private final Consumer<String> journal;
 
   Refusals(Stores stores, Fault fault, Consumer<String> journal) {
-    this.nameNode = stores.hdfs().nameNode();
+    this.nameNodes = stores.hdfs().nameNodes();
     this.hdfs = stores.hdfs().fileSystem();
     String ledger = stores.ledgers() + "/out-*";
     this.pattern =
-        List.of(Hdfs.ROOT, ledger + "/_staging", ledger + "/_ledger").get(fault.victim());
+        List.of(stores.root(), ledger + "/_staging", ledger + "/_ledger").get(fault.victim());
     this.fault = fault;
     this.journal = journal;
   }
@@ -47,50 +53,64 @@ final class Refusals {
     return refuse(
         "Name node is in safe mode",
         "everywhere",
-        () -> hdfs.setSafeMode(SafeModeAction.ENTER),
-        () -> hdfs.setSafeMode(SafeModeAction.LEAVE));
+        () -> hdfs.setSafeMode(SafeModeAction.ENTER, /* isChecked= */ true),
+        () -> hdfs.setSafeMode(SafeModeAction.LEAVE, /* isChecked= */ true));
   }
 
   boolean lostPermission() throws IOException, InterruptedException {
     return refuseInDirectory(
         "Permission denied",
-        () -> hdfs.setPermission(directory(), new FsPermission("555")),
-        () -> hdfs.setPermission(directory(), new FsPermission("755")));
+        directory -> hdfs.setPermission(directory, new FsPermission("555")),
+        directory -> hdfs.setPermission(directory, new FsPermission("755")));
   }
 
   boolean nameQuota() throws IOException, InterruptedException {
     return refuseInDirectory(
         "The NameSpace quota",
-        () -> hdfs.setQuota(directory(), 1, QUOTA_DONT_SET),
-        () -> hdfs.setQuota(directory(), QUOTA_RESET, QUOTA_DONT_SET));
+        directory -> hdfs.setQuota(directory, 1, QUOTA_DONT_SET),
+        directory -> hdfs.setQuota(directory, QUOTA_RESET, QUOTA_DONT_SET));
   }
 
   boolean spaceQuota() throws IOException, InterruptedException {
     return refuseInDirectory(
         "The DiskSpace quota",
-        () -> hdfs.setQuota(directory(), QUOTA_DONT_SET, 1),
-        () -> hdfs.setQuota(directory(), QUOTA_DONT_SET, QUOTA_RESET));
+        directory -> hdfs.setQuota(directory, QUOTA_DONT_SET, 1),
+        directory -> hdfs.setQuota(directory, QUOTA_DONT_SET, QUOTA_RESET));
   }
 
-  private boolean refuseInDirectory(String refusal, Call impose, Call lift)
+  private boolean refuseInDirectory(String refusal, Change impose, Change lift)
       throws IOException, InterruptedException {
-    return refuse(refusal, "in " + pattern, impose, lift);
+    return refuse(refusal, "in " + pattern, () -> makeInEach(impose), () -> makeInEach(lift));
   }
 
   private boolean refuse(String refusal, String where, Call impose, Call lift)
       throws IOException, InterruptedException {
     insist(impose);
-    Node.Log log = nameNode.logFromNow();
+    List<Node.Log> logs = new ArrayList<>();
+    for (Node nameNode : nameNodes.nodes()) {
+      logs.add(nameNode.logFromNow());
+    }
     journal.accept("imposed " + where);
-    boolean hit = Wait.atMost(MAX_WAIT_FOR_HIT, () -> log.contains(refusal));
+    boolean hit = Wait.atMost(MAX_WAIT_FOR_HIT, () -> contain(logs, refusal));
     Thread.sleep(fault.holdMillis());
     insist(lift);
     journal.accept("lifted " + where);
     return hit;
   }
 
-  private Path directory() throws IOException {
-    return hdfs.globStatus(new Path(pattern))[0].getPath();
+  private void makeInEach(Change change) throws IOException {
+    for (FileStatus directory : hdfs.globStatus(new Path(pattern))) {
+      change.makeIn(directory.getPath());
+    }
+  }
+
+  private static boolean contain(List<Node.Log> logs, String text) throws IOException {
+    for (Node.Log log : logs) {
+      if (log.contains(text)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Another fault of the round may have the NameNode down or in safe mode. */

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** Watches the other landing agents claim the partitions of one that has just been frozen. */
 final class Takeover {
   /** An agent logs this once it has claimed partitions, and so has fenced their last writer. */
-  private static final String CLAIM = " Reading ";
+  static final String CLAIM = " Reading ";
 
   private static final Pattern PARTITION = Pattern.compile("(\\S+) from \\d+");
 

@@ -1,5 +1,6 @@
 package io.dateline.chaos.rig;
 
+import io.dateline.testkit.Loopback;
 import io.dateline.testkit.S3Proxy;
 import java.io.Closeable;
 import java.io.IOException;
@@ -23,7 +24,7 @@ public record Bucket(Node server, S3Client client) implements Closeable {
 
   /** Returns once the bucket exists. The agents' settings go into {@code dir}. */
   static Bucket start(Path dir) throws IOException, InterruptedException {
-    int port = URI.create("//" + Ports.freeAddress()).getPort();
+    int port = Loopback.freePort();
     Configuration site = new Configuration(/* loadDefaults= */ false);
     site.set("fs.s3a.endpoint", S3Proxy.endpointAt(port));
     site.set("fs.s3a.endpoint.region", Region.US_EAST_1.id());

@@ -1,6 +1,7 @@
 package io.dateline.chaos.rig;
 
 import io.dateline.testkit.IcebergCatalog;
+import io.dateline.testkit.Loopback;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,7 +19,13 @@ public record Catalog(Node server, IcebergCatalog client) implements Closeable {
       hdfs.giveToAgents(Hdfs.ROOT + each);
     }
     IcebergCatalog client =
-        IcebergCatalog.start(dir, Map.of("warehouse", hdfs.fileSystem().getUri() + Hdfs.ROOT));
+        IcebergCatalog.start(
+            dir,
+            Map.of(
+                "warehouse",
+                hdfs.fileSystem().getUri() + Hdfs.ROOT,
+                "server.port",
+                String.valueOf(Loopback.freePort())));
     Node.Launcher runningOrRestarted =
         () -> {
           if (!client.process().isAlive()) {

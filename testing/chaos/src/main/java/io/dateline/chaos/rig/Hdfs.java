@@ -1,55 +1,109 @@
 package io.dateline.chaos.rig;
 
-import static java.util.Map.entry;
-
 import io.dateline.testkit.Loopback;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.SafeModeAction;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.HdfsConstants.DatanodeReportType;
 
 /**
- * A NameNode and one DataNode, each in its own process.
- *
- * @param fileSystem the superuser's client
+ * A NameNode and a DataNode, each in its own process. Replicated, it has three DataNodes, and two
+ * NameNodes that share one JournalNode.
  */
-public record Hdfs(Node nameNode, Node dataNode, DistributedFileSystem fileSystem)
-    implements Closeable {
+public final class Hdfs implements Closeable {
   public static final String ROOT = "/landed";
 
+  /** Where agents may land what no check reads. */
+  public static final String TEST_ROOT = "/test";
+
+  private final Path dir;
+  private final Path siteFile;
+  private final NameNodes nameNodes;
+  private final List<Node> dataNodes = new ArrayList<>();
+  private final List<Node> journalNodes = new ArrayList<>();
+  private final DistributedFileSystem fileSystem;
+
   /** Returns before they answer. The clients' settings go into {@code dir}. */
-  static Hdfs launch(Path dir) throws IOException {
-    Configuration site = new Configuration(/* loadDefaults= */ false);
-    settings(Files.createDirectories(dir)).forEach(site::set);
-    Path file = dir.resolve("core-site.xml");
-    try (OutputStream out = Files.newOutputStream(file)) {
+  Hdfs(Setup setup, Path dir) throws IOException {
+    this.dir = Files.createDirectories(dir);
+    this.siteFile = dir.resolve("core-site.xml");
+    List<String> addresses = new ArrayList<>(List.of(Loopback.freeAddress()));
+    if (setup.has(Extra.REPLICATED_HDFS)) {
+      addresses.add(Loopback.freeAddress());
+    }
+    Configuration site = HdfsSettings.of(dir, addresses, setup.dataNodes());
+    try (OutputStream out = Files.newOutputStream(siteFile)) {
       site.writeXml(out);
     }
     Configuration client = new Configuration();
     client.addResource(site);
-    return new Hdfs(
-        server(HdfsServer.NAME_NODE, dir, file),
-        server(HdfsServer.DATA_NODE, dir, file),
-        (DistributedFileSystem) FileSystem.newInstance(client));
+    this.nameNodes = new NameNodes(addresses, client);
+    if (nameNodes.hasStandby()) {
+      journalNodes.add(server(HdfsServer.JOURNAL_NODE, 0));
+    }
+    launchNameNode(0);
+    for (int id = 0; id < setup.dataNodes(); id++) {
+      dataNodes.add(
+          server(
+              HdfsServer.DATA_NODE,
+              id,
+              "dfs.datanode.address=" + Loopback.freeAddress(),
+              "dfs.datanode.ipc.address=" + Loopback.freeAddress()));
+    }
+    this.fileSystem = (DistributedFileSystem) FileSystem.newInstance(client);
+  }
+
+  public NameNodes nameNodes() {
+    return nameNodes;
+  }
+
+  public List<Node> dataNodes() {
+    return dataNodes;
+  }
+
+  /** The superuser's client. */
+  public DistributedFileSystem fileSystem() {
+    return fileSystem;
   }
 
   /** Waits until it takes writes, and gives the root to the agents' user. */
   void prepare() throws IOException, InterruptedException {
+    if (nameNodes.hasStandby()) {
+      nameNodes.awaitAnswer(0);
+      FileSystem local = FileSystem.getLocal(fileSystem.getConf()).getRawFileSystem();
+      FileUtil.copy(
+          imageOf(0).toFile(),
+          local,
+          new org.apache.hadoop.fs.Path(imageOf(1).toUri()),
+          /* deleteSource= */ false,
+          local.getConf());
+      launchNameNode(1);
+      nameNodes.promote(0);
+    }
     Wait.until(
         "HDFS to start",
         () -> {
-          nameNode.requireAlive();
-          dataNode.requireAlive();
-          return !fileSystem.setSafeMode(SafeModeAction.GET)
-              && fileSystem.getStatus().getRemaining() > 0;
+          for (Node node : nodes()) {
+            node.requireAlive();
+          }
+          return !fileSystem.setSafeMode(SafeModeAction.GET, /* isChecked= */ true)
+              && Stream.of(fileSystem.getDataNodeStats(DatanodeReportType.LIVE))
+                      .filter(node -> node.getRemaining() > 0)
+                      .count()
+                  == dataNodes.size();
         });
     giveToAgents(ROOT);
+    giveToAgents(TEST_ROOT);
   }
 
   void giveToAgents(String directory) throws IOException {
@@ -58,40 +112,33 @@ public record Hdfs(Node nameNode, Node dataNode, DistributedFileSystem fileSyste
     fileSystem.setOwner(path, Agent.USER, null);
   }
 
+  List<Node> nodes() {
+    return Stream.of(nameNodes.nodes(), dataNodes, journalNodes).flatMap(List::stream).toList();
+  }
+
   @Override
   public void close() throws IOException {
-    try (nameNode;
-        dataNode) {
-      fileSystem.close();
+    try (fileSystem) {
+      Node.closeAll(nodes());
     }
   }
 
-  private static Node server(String kind, Path dir, Path settings) throws IOException {
-    return Node.server(kind, dir, HdfsServer.class, kind, settings.toString());
+  private void launchNameNode(int id) throws IOException {
+    nameNodes.add(server(HdfsServer.NAME_NODE, id, "dfs.ha.namenode.id=" + id));
   }
 
-  private static Map<String, String> settings(Path dir) throws IOException {
-    String anyPort = Loopback.HOST + ":0";
-    return Map.ofEntries(
-        entry("fs.defaultFS", "hdfs://" + Ports.freeAddress()),
-        entry("hadoop.tmp.dir", dir + "/data"),
-        entry("hadoop.http.authentication.signature.secret.file", dir + "/no-secret"),
-        entry("dfs.replication", "1"),
-        entry("dfs.namenode.http-address", anyPort),
-        entry("dfs.datanode.hostname", Loopback.HOST),
-        entry("dfs.datanode.address", Ports.freeAddress()),
-        entry("dfs.datanode.ipc.address", Ports.freeAddress()),
-        entry("dfs.datanode.http.address", anyPort),
-        entry("dfs.namenode.redundancy.considerLoad", "false"),
-        entry("dfs.namenode.inotify.max.events.per.rpc", "20000"),
-        // Looking up a user's groups would start a shell.
-        entry("hadoop.user.group.static.mapping.overrides", Agent.USER + "=agents"),
-        entry("dfs.block.scanner.volume.bytes.per.second", "0"),
-        // The rest only shortens waits.
-        entry("dfs.heartbeat.interval", "1s"),
-        entry("dfs.namenode.safemode.extension", "0"),
-        entry("dfs.client.retry.window.base", "200"),
-        entry("ipc.client.connect.max.retries", "50"),
-        entry("ipc.client.connect.retry.interval", "200"));
+  private Path imageOf(int nameNode) {
+    return dataOf(HdfsServer.NAME_NODE, nameNode).resolve("dfs/name/current");
+  }
+
+  private Path dataOf(String kind, int id) {
+    return dir.resolve("data").resolve(kind + "-" + id);
+  }
+
+  private Node server(String kind, int id, String... ownSettings) throws IOException {
+    List<String> args =
+        new ArrayList<>(List.of(kind, siteFile.toString(), "hadoop.tmp.dir=" + dataOf(kind, id)));
+    args.addAll(List.of(ownSettings));
+    return ServerJvm.start(kind, id, dir, HdfsServer.class, args);
   }
 }

@@ -8,9 +8,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A process that is ended and started again on purpose. Any other exit is a breakdown. */
@@ -57,31 +57,13 @@ public final class Node implements Closeable {
   private final Launcher launcher;
   private final List<Path> logFiles = new CopyOnWriteArrayList<>();
   private volatile ChildProcess process;
+  private Duration earlierCpuTime = Duration.ZERO;
 
   Node(String name, Launcher launcher) throws IOException {
     this.name = name;
     this.launcher = launcher;
     this.process = launcher.launch();
     logFiles.add(process.outputFile());
-  }
-
-  /** Runs a main class from this JVM's classpath. */
-  static Node server(String name, Path dir, Class<?> main, String... args) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(QUICK_START);
-    command.addAll(
-        List.of(
-            "-Xms128m",
-            "-Xmx512m",
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:-BytecodeVerificationRemote",
-            "-Dlog4j2.configurationFile=classpath:io/dateline/chaos/rig/server-log4j2.xml",
-            "-cp",
-            System.getProperty("java.class.path"),
-            main.getName()));
-    command.addAll(List.of(args));
-    return new Node(name, () -> ChildProcess.start(name, dir, Map.of(), command));
   }
 
   public String name() {
@@ -102,7 +84,8 @@ public final class Node implements Closeable {
   }
 
   /** Only after {@link #kill} or {@link #terminate}. */
-  public void startAgain() throws IOException {
+  public void startAgain() throws IOException, InterruptedException {
+    earlierCpuTime = cpuTime();
     process.close();
     process = launcher.launch();
     logFiles.add(process.outputFile());
@@ -121,6 +104,15 @@ public final class Node implements Closeable {
     if (!process.isAlive()) {
       throw exitedByItself();
     }
+  }
+
+  /** Of all its processes so far. */
+  public Duration cpuTime() throws InterruptedException {
+    return earlierCpuTime.plus(process.cpuTime());
+  }
+
+  public int starts() {
+    return logFiles.size();
   }
 
   public Path logFile() {
@@ -145,5 +137,11 @@ public final class Node implements Closeable {
     return new Breakdown(
         "%s exited by itself, with code %d. See %s"
             .formatted(name, process.awaitExit(Wait.PATIENCE), process.outputFile()));
+  }
+
+  static void closeAll(List<Node> nodes) throws IOException {
+    for (Node node : nodes) {
+      node.close();
+    }
   }
 }

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The servers behind the sink. Asking for one that the sink does not use is an error. */
@@ -17,12 +18,13 @@ public final class Stores implements Closeable {
   private @Nullable Hdfs hdfs;
   private @Nullable Bucket bucket;
   private @Nullable Catalog catalog;
+  private volatile String root = Hdfs.ROOT;
 
   /** Returns before they answer. The agents' site files go into {@code dir}. */
   Stores(Setup setup, Path dir) throws IOException {
     this.setup = setup;
     this.dir = dir;
-    this.hdfs = setup.sink() == Sink.S3 ? null : Hdfs.launch(dir);
+    this.hdfs = setup.sink() == Sink.S3 ? null : new Hdfs(setup, dir);
   }
 
   /** Waits until they take writes. */
@@ -49,25 +51,45 @@ public final class Stores implements Closeable {
     return Objects.requireNonNull(catalog);
   }
 
+  /** Where the files are now. */
+  public String root() {
+    return root;
+  }
+
+  /** Renames the root. Only while no agent runs. */
+  public void moveRoot(String to) throws IOException {
+    if (!hdfs()
+        .fileSystem()
+        .rename(new org.apache.hadoop.fs.Path(root), new org.apache.hadoop.fs.Path(to))) {
+      throw new IOException("Cannot rename " + root + " to " + to);
+    }
+    root = to;
+  }
+
   /** The directory that holds the sink's ledgers. */
   public String ledgers() {
-    return setup.sink() == Sink.ICEBERG
-        ? Catalog.STATE_DIR + "/_ledgers"
-        : Hdfs.ROOT + "/_dateline";
+    return setup.sink() == Sink.ICEBERG ? Catalog.STATE_DIR + "/_ledgers" : root + "/_dateline";
+  }
+
+  void awaitStandby() throws InterruptedException {
+    if (hdfs != null) {
+      hdfs.nameNodes().awaitStandby();
+    }
   }
 
   List<Node> nodes() {
     return switch (setup.sink()) {
-      case GZIP, PARQUET -> List.of(hdfs().nameNode(), hdfs().dataNode());
+      case GZIP, PARQUET -> hdfs().nodes();
       case S3 -> List.of(bucket().server());
-      case ICEBERG -> List.of(hdfs().nameNode(), hdfs().dataNode(), catalog().server());
+      case ICEBERG ->
+          Stream.concat(hdfs().nodes().stream(), Stream.of(catalog().server())).toList();
     };
   }
 
   /** The sink's lines in a landing agent's config. */
   String sinkConfig() throws IOException {
     Map<String, Object> values = new HashMap<>();
-    values.put("COMPACT", setup.compacts());
+    values.put("COMPACT", setup.has(Extra.COMPACT));
     values.put("DELAY_SECONDS", Traffic.DELAY_MILLIS / 1000);
     if (setup.sink() == Sink.ICEBERG) {
       values.put("CATALOG", catalog().client().uri());

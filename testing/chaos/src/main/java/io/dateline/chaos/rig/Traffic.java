@@ -64,12 +64,15 @@ public record Traffic(long seed, long startMillis, int eventsPerSecond, Sink sin
     return id % TIMELESS_EVERY != TIMELESS_EVERY - 1;
   }
 
+  /** No log holds the event before then. */
+  public long dueMillis(int id) {
+    return startMillis + id * 1000L / eventsPerSecond;
+  }
+
   public long timeMillis(int id) {
     int maxAgeMillis =
         id % STRAGGLER_EVERY == STRAGGLER_EVERY - 1 ? MAX_STRAGGLER_AGE_MILLIS : DISORDER_MILLIS;
-    return startMillis
-        + id * 1000L / eventsPerSecond
-        - new SplittableRandom((seed << 32) + id).nextInt(maxAgeMillis);
+    return dueMillis(id) - new SplittableRandom((seed << 32) + id).nextInt(maxAgeMillis);
   }
 
   /** What the sink is told of a time. */

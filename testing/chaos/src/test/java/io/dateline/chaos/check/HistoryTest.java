@@ -33,6 +33,24 @@ class HistoryTest {
   }
 
   @Test
+  void followsARootThatMovesAndCatchesTheOldOneComingBack() {
+    Edits moving = new Edits("/old");
+    moving.publish("day/log.1-a-40.gz", 400);
+    moving.history.apply(new Event.RenameEvent.Builder().srcPath("/old").dstPath("/new").build());
+
+    assertThat(moving.history.published()).isEqualTo(Map.of("/new/day/log.1-a-40.gz", 400L));
+    assertThat(moving.violations.counts()).isEmpty();
+
+    moving.history.apply(
+        new Event.CreateEvent.Builder()
+            .iNodeType(Event.CreateEvent.INodeType.DIRECTORY)
+            .path("/old")
+            .build());
+
+    assertThat(moving.violations.counts()).isEqualTo(Map.of(Violation.MISFILED, 1L));
+  }
+
+  @Test
   void catchesAFileWrittenInPlace() {
     edits.create("day/log.1-a-40.gz", 0);
 
