@@ -8,6 +8,7 @@ import io.dateline.api.event.Batch;
 import io.dateline.api.event.Position;
 import io.dateline.api.metrics.Counters;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -78,11 +79,18 @@ public interface Sink {
     REQUESTED
   }
 
+  /**
+   * The end of a checkpoint that has run while the writer went on.
+   *
+   * @param laterBatches how many of the last batches it lacks. All before them are durable
+   */
+  record Checkpointed(int laterBatches, Duration duration) {}
+
   /** A running sink. */
   interface Store {
     /**
-     * Takes the streams from whoever owns them, and recovers what earlier writers left. For exactly
-     * once, no earlier writer of these streams may store anything after this returns.
+     * Takes the streams from whoever owns them, and begins to recover what earlier writers left.
+     * For exactly once, no earlier writer of these streams may store anything after this returns.
      */
     Writer claim(Claim claim) throws IOException;
 
@@ -107,6 +115,15 @@ public interface Sink {
      * while idle.
      */
     boolean checkpointIfDue(Urgency urgency) throws IOException;
+
+    /**
+     * For a writer that takes batches during its checkpoints, and so may never have stored them
+     * all: the latest that has ended since the last call. It is called after {@link
+     * #checkpointIfDue}.
+     */
+    default Optional<Checkpointed> takeCheckpointed() {
+      return Optional.empty();
+    }
 
     /**
      * False while it means to keep what it has been given uncommitted, as until its files roll.

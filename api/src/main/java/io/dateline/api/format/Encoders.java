@@ -21,8 +21,6 @@ public interface Encoders {
     return false;
   }
 
-  /**
-   * Frees what they share, once every file is closed or abandoned. More may be opened afterwards.
-   */
+  /** Frees what they share, once every file is closed or abandoned. */
   default void reset() {}
 }

@@ -162,10 +162,11 @@ final class SharedRoot {
             agent.writeNext(writer);
           }
           boolean counts = isCounting;
-          long startNanos = System.nanoTime();
-          if (writer.checkpointIfDue(Sink.Urgency.CAUGHT_UP) && counts) {
-            commitNanos.add(System.nanoTime() - startNanos);
-          }
+          writer.checkpointIfDue(Sink.Urgency.CAUGHT_UP);
+          writer
+              .takeCheckpointed()
+              .filter(ended -> counts)
+              .ifPresent(ended -> commitNanos.add(ended.duration().toNanos()));
           Thread.sleep(STEP_MILLIS);
         }
         writer.release();

@@ -22,6 +22,7 @@ import io.dateline.iceberg.catalog.Warehouse;
 import io.dateline.landing.LandingSink;
 import io.dateline.landing.complete.Marker;
 import io.dateline.landing.complete.TableSignals;
+import io.dateline.landing.ledger.Background;
 import io.dateline.landing.ledger.Ledger;
 import io.dateline.landing.ledger.Ledgers;
 import io.dateline.landing.ledger.Overview;
@@ -104,7 +105,7 @@ final class Rig implements AutoCloseable {
             new LandingStore(
                 destination.options(),
                 destination::connectToLand,
-                destination.environment(),
+                destination.environment().with(Background.NONE),
                 new Sink.Context(counters, 16 << 20, Replay.LOCAL)),
             counters.readings(),
             "k1",

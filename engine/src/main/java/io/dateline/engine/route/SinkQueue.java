@@ -188,10 +188,10 @@ final class SinkQueue implements BranchQueue {
     }
   }
 
-  void storedAllTaken() {
+  void storedAllTakenBut(int laterBatches) {
     synchronized (monitor) {
-      if (storedBatches != takenBatches) {
-        storedBatches = takenBatches;
+      if (storedBatches != takenBatches - laterBatches) {
+        storedBatches = takenBatches - laterBatches;
         monitor.changed();
       }
     }

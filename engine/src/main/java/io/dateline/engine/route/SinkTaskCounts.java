@@ -4,25 +4,30 @@ import io.dateline.api.event.Batch;
 import io.dateline.api.event.Position;
 import io.dateline.api.metrics.Counters;
 import io.dateline.api.metrics.QuarantineCounts;
-import java.util.HashMap;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 
 /** Counts what a task's writers are given and what becomes of it. For the task's thread. */
 final class SinkTaskCounts {
+  private record Written(String stream, long endOffset, int events, int rejections) {}
+
+  private record Total(long events, long rejections) {}
+
   private final Counters sink;
   private final Counters channel;
   private final Optional<LogAudit> log;
   private final QuarantineCounts quarantine;
   private long refusalsBeforeBatch;
 
-  /** Where the batches since the last checkpoint end. */
-  private final Map<String, Long> reached = new HashMap<>();
-
-  /** Of a writer that failed, perhaps after its commit. */
-  private long doubtfulEvents;
+  /**
+   * Oldest first. Those of a writer that failed, perhaps after a commit, stay until the next claim.
+   */
+  private final Deque<Written> unstored = new ArrayDeque<>();
 
   private long unstoredEvents;
   private long unstoredRejections;
@@ -50,7 +55,13 @@ final class SinkTaskCounts {
   }
 
   void writing(Batch batch) {
-    reached.put(batch.stream(), batch.reached().offset());
+    unstored.add(
+        new Written(
+            batch.stream(),
+            batch.reached().offset(),
+            batch.events().size(),
+            batch.rejected().size()));
+    quarantine.beginBatch();
     channel.add(Counters.TAKE_ATTEMPTS, batch.events().size());
     sink.add(Counters.DRAIN_ATTEMPTS, batch.events().size());
     refusalsBeforeBatch = quarantine.uncommittedRefusals();
@@ -70,57 +81,70 @@ final class SinkTaskCounts {
     channel.add(Counters.REWOUND, batch.events().size());
   }
 
-  /** A checkpoint that took this long has stored everything written. */
-  void stored(long nanos) {
-    reached.clear();
-    if (!holdsAnything()) {
-      return;
+  /**
+   * A checkpoint that took this long has stored everything written, except the last few batches.
+   * Returns how many events those are.
+   */
+  long stored(int laterBatches, long nanos) {
+    Total total = countAsStored(laterBatches);
+    long events = total.events() + total.rejections();
+    if (events == 0) {
+      return 0;
     }
     long millisBefore = TimeUnit.NANOSECONDS.toMillis(checkpointNanos);
     checkpointNanos += nanos;
     sink.add(
         Counters.CHECKPOINT_TIMER, TimeUnit.NANOSECONDS.toMillis(checkpointNanos) - millisBefore);
     sink.add(Counters.CHECKPOINTS, 1);
-    countAsStored(unstoredEvents);
-    long events = takeUnstored();
+    unstoredEvents -= total.events();
+    unstoredRejections -= total.rejections();
     log.ifPresent(audit -> audit.confirmed(events));
+    return total.events();
   }
 
   void failed() {
     sink.add(Counters.WRITE_FAILURES, 1);
-    doubtfulEvents += unstoredEvents;
-    long events = takeUnstored();
+    long events = unstoredEvents + unstoredRejections;
+    unstoredEvents = 0;
+    unstoredRejections = 0;
     log.ifPresent(audit -> audit.abandoned(events));
   }
 
   /** The positions of a new claim tell whether the last commit of a failed writer took effect. */
   void claimed(Map<String, Position> starts) {
-    Predicate<Map.Entry<String, Long>> isStored =
-        end ->
-            Optional.ofNullable(starts.get(end.getKey()))
-                .map(Position::offset)
-                .equals(Optional.of(end.getValue()));
-    if (log.isEmpty() && !reached.isEmpty() && reached.entrySet().stream().allMatch(isStored)) {
-      countAsStored(doubtfulEvents);
+    Set<String> elsewhere = new HashSet<>();
+    int later = unstored.size();
+    int lost = later;
+    for (Written batch : unstored) {
+      later--;
+      Position start = starts.get(batch.stream());
+      if (start != null && start.offset() == batch.endOffset()) {
+        elsewhere.remove(batch.stream());
+      } else {
+        elsewhere.add(batch.stream());
+      }
+      lost = elsewhere.isEmpty() ? later : lost;
+    }
+    if (log.isEmpty() && lost < unstored.size()) {
+      countAsStored(lost);
     }
     quarantine.rollBack();
-    reached.clear();
-    doubtfulEvents = 0;
+    unstored.clear();
   }
 
-  private void countAsStored(long events) {
-    long refused = quarantine.uncommittedRefusals();
+  private Total countAsStored(int laterBatches) {
+    long events = 0;
+    long rejections = 0;
+    while (unstored.size() > laterBatches) {
+      Written oldest = unstored.remove();
+      events += oldest.events();
+      rejections += oldest.rejections();
+    }
+    long refused = quarantine.commitAllBut(laterBatches);
     if (refused > 0) {
       sink.add(Counters.QUARANTINED, refused);
     }
-    quarantine.commit();
     sink.add(Counters.DRAINS, events);
-  }
-
-  private long takeUnstored() {
-    long events = unstoredEvents + unstoredRejections;
-    unstoredEvents = 0;
-    unstoredRejections = 0;
-    return events;
+    return new Total(events, rejections);
   }
 }

@@ -170,7 +170,7 @@ final class SinkWorker {
       long startNanos = scheduler.nanos();
       activity.callBegins();
       writer.release();
-      stored(queue, writer, startNanos);
+      stored(queue, writer, wholeCheckpointSince(startNanos));
       queue.released();
     } catch (IOException e) {
       task.counters().readings().failing(this, Fault.of(e));
@@ -208,10 +208,14 @@ final class SinkWorker {
       long startNanos = scheduler.nanos();
       boolean isStored = writer.checkpointIfDue(urgency);
       activity.callEnds();
-      if (isStored) {
+      Optional<Sink.Checkpointed> ended = writer.takeCheckpointed();
+      if (ended.isPresent() || isStored) {
         activity.holdsNothing();
-        stored(queue, writer, startNanos);
-      } else if (counts.holdsAnything()) {
+        stored(queue, writer, ended.orElseGet(() -> wholeCheckpointSince(startNanos)));
+      } else {
+        queue.keep(writer.receipts());
+      }
+      if (counts.holdsAnything()) {
         activity.holdsEvents(writer.commitIsDue());
       }
     }
@@ -228,16 +232,20 @@ final class SinkWorker {
     counts.written(batch);
   }
 
-  private void stored(SinkQueue queue, Sink.Writer writer, long checkpointStartNanos) {
+  private Sink.Checkpointed wholeCheckpointSince(long startNanos) {
+    return new Sink.Checkpointed(0, Duration.ofNanos(scheduler.nanos() - startNanos));
+  }
+
+  private void stored(SinkQueue queue, Sink.Writer writer, Sink.Checkpointed checkpoint) {
     // A sink that connects and then refuses every batch is not healthy yet.
-    if (counts.hasUnstoredEvents()) {
+    if (counts.stored(checkpoint.laterBatches(), checkpoint.duration().toNanos()) > 0) {
       pause = Duration.ZERO;
       failing = false;
       task.counters().readings().working(this);
       failures.clear(task.title() + " works again.");
     }
-    counts.stored(scheduler.nanos() - checkpointStartNanos);
+
     queue.keep(writer.receipts());
-    queue.storedAllTaken();
+    queue.storedAllTakenBut(checkpoint.laterBatches());
   }
 }

@@ -94,6 +94,7 @@ public final class RouteSimulation implements LongConsumer {
       scheduler = new SimulatedScheduler(random);
       one = faultySink();
       two = faultySink();
+      one.lagsBehind = seed % 2 == 1;
       checker = new RouteChecker(promises());
       source = new SimulatedSource(random, scheduler, checker);
     }

@@ -30,6 +30,7 @@ class RouteSimulationTest {
           """
           a new session starts the source again ; SessionLoop ; isStarted = false ; isStarted = isStarted ; doubled|lost|stuck
           a batch is stored only by a checkpoint ; SinkWorker ; writer.checkpointIfDue(urgency) ; writer.checkpointIfDue(urgency) || true ; lost
+          a checkpoint lacks the later batches ; SinkWorker ; storedAllTakenBut(checkpoint.laterBatches()) ; storedAllTakenBut(0) ; lost
           batches leave the pool in order ; InterceptorQueue ; pending.addLast(added) ; pending.addFirst(added) ; doubled|lost
           a small batch waits its turn ; InterceptorQueue ; pending.isEmpty() && !pool ; !pool ; doubled|lost
           start at the lowest position ; HopSession ; a.offset() <= b.offset() ; a.offset() >= b.offset() ; lost

@@ -35,7 +35,7 @@ class SinkTaskCountsTest {
     counts.claimed(Map.of("s", Position.at(tookEffect ? 3 : 0)));
     if (!tookEffect) {
       writeThreeAndRefuse(1);
-      counts.stored(1);
+      counts.stored(0, 1);
     }
 
     assertThat(sink.value(Counters.DRAINS)).isEqualTo(3);
@@ -55,11 +55,31 @@ class SinkTaskCountsTest {
     assertThat(sink.readings().streak().current()).isEqualTo(RejectionStreak.Streak.NONE);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCheckpointCountsOnlyTheBatchesBeforeIt(boolean isReported) {
+    writeThreeAndRefuse(1, 3);
+    writeThreeAndRefuse(2, 6);
+    if (isReported) {
+      counts.stored(1, 1);
+    }
+    counts.failed();
+    counts.claimed(Map.of("s", Position.at(3)));
+
+    assertThat(sink.value(Counters.DRAINS)).isEqualTo(3);
+    assertThat(sink.value(Counters.QUARANTINED)).isOne();
+    assertThat(quarantine.rows()).extracting(QuarantineCounts.Row::events).containsExactly(1L);
+  }
+
   private void writeThreeAndRefuse(int refusals) {
+    writeThreeAndRefuse(refusals, 3);
+  }
+
+  private void writeThreeAndRefuse(int refusals, long end) {
     Batch batch =
         Batch.of(
             "s",
-            Position.at(3),
+            Position.at(end),
             Collections.nCopies(3, Event.read(new byte[1], 0, 0, Headers.NONE)));
     counts.writing(batch);
     for (int i = 0; i < refusals; i++) {

@@ -10,12 +10,14 @@ import io.dateline.api.event.Batch;
 import io.dateline.api.event.Event;
 import io.dateline.api.event.Position;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.LongStream;
 
 /** A sink that keeps events and positions in memory, and fails on demand. Thread-safe. */
@@ -39,6 +41,9 @@ public final class CollectingSink implements Sink {
 
   /** While set, claims and writes fail. */
   public volatile boolean down;
+
+  /** While set, a checkpoint that nobody has asked for leaves the latest batch for the next one. */
+  public volatile boolean lagsBehind;
 
   private final int eventsPerCheckpoint;
   private final boolean storesPositions;
@@ -137,6 +142,7 @@ public final class CollectingSink implements Sink {
     private final Map<String, Position> starts;
     private final Map<String, Position> positions;
     private final List<Batch> pending = new ArrayList<>();
+    private boolean hasLagged;
 
     CollectingWriter(String scope, Map<String, Position> starts, Map<String, Position> positions) {
       this.scope = scope;
@@ -158,11 +164,21 @@ public final class CollectingSink implements Sink {
 
     @Override
     public boolean checkpointIfDue(Urgency urgency) throws IOException {
-      if (urgency == Urgency.REQUESTED
-          || pending.stream().mapToInt(Batch::size).sum() >= eventsPerCheckpoint) {
+      boolean isDue = pending.stream().mapToInt(Batch::size).sum() >= eventsPerCheckpoint;
+      hasLagged = lagsBehind && isDue && urgency != Urgency.REQUESTED && pending.size() > 1;
+      if (hasLagged) {
+        Batch latest = pending.remove(pending.size() - 1);
+        checkpoint();
+        pending.add(latest);
+      } else if (isDue || urgency == Urgency.REQUESTED) {
         checkpoint();
       }
       return pending.isEmpty();
+    }
+
+    @Override
+    public Optional<Checkpointed> takeCheckpointed() {
+      return hasLagged ? Optional.of(new Checkpointed(1, Duration.ZERO)) : Optional.empty();
     }
 
     @Override

@@ -27,7 +27,7 @@ public final class ParquetFormatType implements FormatType {
       Key.optional(
           "hdfs.parquet.spoolDir",
           ValueType.TEXT,
-          "A local directory where open Parquet files keep about 1 GiB of compressed events at most; Java's temporary directory if unset.");
+          "A local directory where open Parquet files keep about 2 GiB of compressed events at most; Java's temporary directory if unset.");
 
   /** Flume's formats declare these keys. */
   private static final Key<String> CODEC =

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -28,6 +29,7 @@ import java.util.random.RandomGenerator;
  *
  * @param io runs calls to the storage side by side
  * @param compression encodes blocks
+ * @param background runs checkpoints and recoveries
  */
 public record Environment(
     String name,
@@ -36,11 +38,24 @@ public record Environment(
     RandomGenerator random,
     LongConsumer pauseMillis,
     Executor io,
-    Executor compression) {
+    Executor compression,
+    Background background) {
   /** One pool for all sinks: there are only so many cores. */
   private static final Executor COMPRESSION = compressionPool();
 
-  /** One whose clock never jumps, and so serves as its timer. */
+  /** One whose writers do all their work on their own threads. */
+  public Environment(
+      String name,
+      InstantSource clock,
+      Timer timer,
+      RandomGenerator random,
+      LongConsumer pauseMillis,
+      Executor io,
+      Executor compression) {
+    this(name, clock, timer, random, pauseMillis, io, compression, Background.NONE);
+  }
+
+  /** The same, with a clock that never jumps, and so serves as its timer. */
   public Environment(
       String name,
       InstantSource clock,
@@ -54,6 +69,10 @@ public record Environment(
   /** A step that may fail. */
   public interface Step<T> {
     void apply(T item) throws IOException;
+  }
+
+  public Environment with(Background other) {
+    return new Environment(name, clock, timer, random, pauseMillis, io, compression, other);
   }
 
   public String freshId() {
@@ -97,7 +116,8 @@ public record Environment(
         new SecureRandom(),
         millis -> LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis)),
         pool("io-" + sinkName, ioThreads),
-        COMPRESSION);
+        COMPRESSION,
+        Executors.newCachedThreadPool(daemons("checkpoint-" + sinkName))::execute);
   }
 
   /** Its threads stay, because each holds a native compressor. */

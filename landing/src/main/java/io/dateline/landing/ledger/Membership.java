@@ -13,13 +13,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * One writer's place in a ledger, from joining to leaving. For one thread.
+ * One writer's place in a ledger, from joining to leaving. One thread at a time uses it. Any other
+ * may read what it last saw, and name and create files.
  *
  * <p>Every update requires the writer to be still listed, so a fenced one changes nothing. A file
  * is published only after an update has listed it as closed, and stays listed until it has left
@@ -56,8 +58,9 @@ public final class Membership {
   /** For a writer with no participant, which has nowhere in its ledger to keep it. */
   private long sealedElsewhereMillis;
 
+  private Map<String, String> inheritedReceipts = Map.of();
   private long beats;
-  private long stagedCount;
+  private final AtomicLong stagedCount = new AtomicLong();
   private long updateBegunMillis;
 
   Membership(
@@ -119,6 +122,7 @@ public final class Membership {
                       .fence(current.ownersOf(claim.streams()));
               LedgerState claimed = resumption.claim(renew(free, first));
               found.addAll(resumption.incidents());
+              inheritedReceipts = resumption.soundReceipts();
               if (current.streams().isEmpty() && !enrolment.participant().isEmpty()) {
                 claimed =
                     resumption.asFirst(
@@ -148,6 +152,11 @@ public final class Membership {
   /** Sets the file system's clock by its last update. */
   public void readClock() throws IOException {
     ledgers.clock().setBy(ledger, updateBegunMillis);
+  }
+
+  /** The receipts that came with its claim, for the streams that go on where they stood. */
+  public Map<String, String> inheritedReceipts() {
+    return inheritedReceipts;
   }
 
   /** Where each claimed stream stands. */
@@ -205,7 +214,7 @@ public final class Membership {
   }
 
   public String freshStagedName() {
-    return StagedFile.nameFor(id, ++stagedCount);
+    return StagedFile.nameFor(id, stagedCount.incrementAndGet());
   }
 
   /** For a file whose readers do not matter. It may be called from any thread. */

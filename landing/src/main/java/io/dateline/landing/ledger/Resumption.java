@@ -7,6 +7,7 @@ import io.dateline.api.event.Position;
 import io.dateline.api.metrics.Incident;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ final class Resumption {
   private final List<String> rereads = new ArrayList<>();
   private final List<Participant.FormerPath> formerPaths = new ArrayList<>();
   private final Set<String> beyondRereading = new HashSet<>();
+  private final Map<String, String> soundReceipts = new HashMap<>();
   private boolean hasNewInputs;
 
   /**
@@ -87,6 +89,11 @@ final class Resumption {
   /** What the operator should be told, if the update is committed. */
   List<Incident> incidents() {
     return List.copyOf(incidents.values());
+  }
+
+  /** By stream, the receipts that agree with the ledger and call for no second reading. */
+  Map<String, String> soundReceipts() {
+    return soundReceipts;
   }
 
   /** Notes, in a ledger's first claim, that its streams have been landed by something before it. */
@@ -163,6 +170,9 @@ final class Resumption {
           Incident.Kind.FILES_LOST);
     }
     giveUpOn(stream);
+    if (stream.status() != StreamState.Status.LOST && stream.reread().isEmpty()) {
+      soundReceipts.put(name, receipt.text());
+    }
     return stream;
   }
 

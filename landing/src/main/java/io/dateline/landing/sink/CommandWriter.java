@@ -9,6 +9,7 @@ import io.dateline.api.event.Batch;
 import io.dateline.api.event.Position;
 import io.dateline.api.metrics.Counters;
 import io.dateline.api.metrics.QuarantineCounts;
+import io.dateline.landing.ledger.Background;
 import io.dateline.landing.ledger.Environment;
 import io.dateline.landing.ledger.FencedException;
 import io.dateline.landing.ledger.StateDirectory;
@@ -56,7 +57,8 @@ public final class CommandWriter implements Closeable {
             NAME,
             destination.options(),
             destination::connectToLand,
-            destination.environment(),
+            // A command audits after its claim, so the claim must have recovered everything.
+            destination.environment().with(Background.NONE),
             new Sink.Context(counters, MEMORY_BYTES, Replay.LOCAL),
             destination::settleZone);
     long periodMillis = destination.options().checkpointInterval().toMillis();

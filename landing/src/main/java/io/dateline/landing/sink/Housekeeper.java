@@ -17,6 +17,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A writer's work beside its files: it recovers others', compares clocks and reports publishing.
+ * One thread at a time uses it.
  */
 final class Housekeeper {
   private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
@@ -64,6 +65,10 @@ final class Housekeeper {
 
   void run() throws IOException {
     compareClocks();
+    recover();
+  }
+
+  void recover() throws IOException {
     boolean looksAround =
         root.storage().objectStore().isEmpty() || environment.timer().millis() >= nextLookMillis;
     if (looksAround || member.heldUpFiles() > 0) {
@@ -123,7 +128,7 @@ final class Housekeeper {
     }
   }
 
-  private void compareClocks() throws IOException {
+  void compareClocks() throws IOException {
     member.readClock();
     long skewMillis = root.clock().skewMillis();
     if (Math.abs(skewMillis) <= MAX_SKEW_MILLIS) {

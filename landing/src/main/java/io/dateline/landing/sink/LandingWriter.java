@@ -2,7 +2,6 @@ package io.dateline.landing.sink;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dateline.api.Replay;
 import io.dateline.api.Sink;
 import io.dateline.api.config.Secrets;
 import io.dateline.api.event.Batch;
@@ -10,13 +9,11 @@ import io.dateline.api.event.Event;
 import io.dateline.api.event.Headers;
 import io.dateline.api.event.Position;
 import io.dateline.api.event.Rejected;
-import io.dateline.api.format.CommitMode;
 import io.dateline.api.format.UnwritableException;
 import io.dateline.api.metrics.Counters;
 import io.dateline.api.support.RepeatingWarning;
 import io.dateline.engine.quarantine.QuarantineLine;
 import io.dateline.landing.ledger.Environment;
-import io.dateline.landing.ledger.Evidence;
 import io.dateline.landing.ledger.Ledgers;
 import io.dateline.landing.ledger.Membership;
 import io.dateline.landing.ledger.PendingAction;
@@ -29,29 +26,15 @@ import io.dateline.landing.path.Placement;
 import io.dateline.landing.path.UnplaceableException;
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * One writer: sorts batches into staged files, and decides when to checkpoint.
- *
- * <p>A position moves only in the ledger update that lists every file with events before it, each
- * durable up to its listed length. In {@link CommitMode#ON_ROLL} those files are all closed, so the
- * ledger never lists an open one, and a crash leaves nothing to copy.
- */
+/** One writer: sorts batches into staged files, which its {@link Checkpointer} commits. */
 final class LandingWriter implements Sink.Writer {
   private static final Logger LOG = LoggerFactory.getLogger(LandingWriter.class);
-
-  /** Files that roll together share a checkpoint, which syncs every other open file too. */
-  private static final long ROLL_GATHER_MILLIS = 500;
-
-  private static final int MAX_ROLLED_FILES = 1000;
 
   private final WriterParts parts;
   private final SinkOptions options;
@@ -65,16 +48,9 @@ final class LandingWriter implements Sink.Writer {
   private final TableLimit tables;
   private final @Nullable TableGate gate;
   private final RefusedByTables refused;
-  private final Housekeeper housekeeper;
-  private final RollSchedule schedule;
+  private final Checkpointer checkpointer;
   private final String quarantineLocation;
   private final RepeatingWarning rejections = new RepeatingWarning(LOG);
-
-  private final Map<String, Progress> progress = new HashMap<>();
-  private final Set<PendingAction> doubts = new LinkedHashSet<>();
-  private Map<String, String> receipts = Map.of();
-  private long checkpointMillis;
-  private long rollCheckMillis;
 
   LandingWriter(WriterParts parts, Ledgers root, StateDirectory ledgers, Membership member)
       throws IOException {
@@ -92,13 +68,16 @@ final class LandingWriter implements Sink.Writer {
     this.tables = new TableLimit(options.template(), TableLimit.forHeap(), member.lastSeen());
     this.gate = root.storage().tables().map(each -> new TableGate(root, each)).orElse(null);
     this.refused = new RefusedByTables(options.template());
-    this.rollCheckMillis = environment.timer().millis();
     this.rereading = new Rereading(root.storage(), parts.witness);
-    this.housekeeper = new Housekeeper(parts, root, ledgers, member);
-    this.schedule = new RollSchedule(options, environment.timer());
-    housekeeper.run();
-    issueReceipts();
-    this.checkpointMillis = environment.timer().millis();
+    this.checkpointer =
+        new Checkpointer(
+            parts,
+            member,
+            files,
+            new Housekeeper(parts, root, ledgers, member),
+            tables,
+            gate,
+            refused);
   }
 
   @Override
@@ -109,8 +88,7 @@ final class LandingWriter implements Sink.Writer {
   @Override
   public void write(Batch batch) throws IOException {
     long nowMillis = environment.clock().millis();
-    Progress before = progress.get(batch.stream());
-    long watermarkMillis = before == null ? 0 : before.watermarkMillis();
+    long watermarkMillis = checkpointer.watermarkOf(batch.stream());
     Receipt lost =
         Optional.ofNullable(member.lastSeen().streams().get(batch.stream()))
             .flatMap(StreamState::reread)
@@ -143,11 +121,7 @@ final class LandingWriter implements Sink.Writer {
       quarantine(batch.stream(), rejected, /* bySink= */ false, nowMillis);
       counters.readings().quarantine().add(quarantineLocation, rejected.reason());
     }
-    progress.put(batch.stream(), new Progress(batch.reached(), watermarkMillis));
-    schedule.wrote();
-    if (parts.hasFailed) {
-      schedule.mustProveItself();
-    }
+    checkpointer.wrote(batch.stream(), new Progress(batch.reached(), watermarkMillis));
     counters.add(
         batch.events().size() < options.batchSize()
             ? Counters.BATCHES_UNDERFLOW
@@ -157,54 +131,27 @@ final class LandingWriter implements Sink.Writer {
 
   @Override
   public boolean checkpointIfDue(Sink.Urgency urgency) throws IOException {
-    if (hasPassed(ROLL_GATHER_MILLIS / 5, rollCheckMillis)) {
-      rollCheckMillis = environment.timer().millis();
-      if (files.rollDue(environment.clock().millis())) {
-        schedule.fileIsDue();
-      }
-    }
-    boolean housekeepingIsDue = housekeeper.isDue();
-    boolean isForced =
-        urgency == Sink.Urgency.REQUESTED
-            || files.rolledFiles() >= MAX_ROLLED_FILES
-            || files.areFull();
-    boolean updateIsDue =
-        housekeepingIsDue
-            || (hasPassed(options.checkpointInterval().toMillis(), checkpointMillis) && hasNews());
-    boolean rollIsGathered = hasPassed(ROLL_GATHER_MILLIS, checkpointMillis);
-    boolean cutsNoFileShort = options.commitMode() == CommitMode.SYNC || files.isEmpty();
-    boolean commits =
-        isForced
-            || (cutsNoFileShort
-                ? updateIsDue || (files.rolledFiles() > 0 && rollIsGathered)
-                : schedule.isDue(files.rolledFiles()) && rollIsGathered);
-    if (commits) {
-      checkpoint();
-    } else if (updateIsDue) {
-      heartbeat();
-    }
-    if (housekeepingIsDue) {
-      housekeeper.run();
-    }
-    return commits;
+    return checkpointer.checkpointIfDue(urgency);
+  }
+
+  @Override
+  public Optional<Sink.Checkpointed> takeCheckpointed() {
+    return checkpointer.takeCheckpointed();
   }
 
   @Override
   public boolean commitIsDue() {
-    return options.commitMode() == CommitMode.SYNC
-        ? hasPassed(options.checkpointInterval().toMillis(), checkpointMillis)
-        : schedule.isDue(files.rolledFiles());
+    return checkpointer.commitIsDue();
   }
 
   @Override
   public Map<String, String> receipts() {
-    return receipts;
+    return checkpointer.receipts();
   }
 
   @Override
   public void release() throws IOException {
-    files.rollAll();
-    checkpoint();
+    checkpointer.commitAll();
     member.recover();
     ledgers.leave(member);
     if (parts
@@ -218,6 +165,7 @@ final class LandingWriter implements Sink.Writer {
 
   @Override
   public void abandon() {
+    checkpointer.abandon();
     parts.hasFailed = true;
     Map<String, Map<String, Long>> staged = files.stagedOffsets().firstOffsetsByStem();
     if (!staged.isEmpty()) {
@@ -226,22 +174,6 @@ final class LandingWriter implements Sink.Writer {
       parts.witness = new Rereading.Witness(member.id(), offsets, staged);
     }
     files.abandon();
-  }
-
-  /** With files open, it must learn from the ledger when their partitions are sealed. */
-  private boolean hasNews() {
-    return !progress.isEmpty()
-        || !files.isEmpty()
-        || member.hasUnreportedPublications()
-        || !evidence().equals(Evidence.NONE);
-  }
-
-  private Evidence evidence() {
-    List<PendingAction> held = List.copyOf(doubts);
-    return parts
-        .evidence
-        .map(reader -> reader.read(member.lastSeen(), held))
-        .orElse(new Evidence(Map.of(), List.of(), held));
   }
 
   /**
@@ -259,7 +191,7 @@ final class LandingWriter implements Sink.Writer {
               + lost.publishedOffset()
               + " to "
               + Math.max(lost.offset(), lost.mixedOffset());
-      doubts.add(
+      checkpointer.hold(
           new PendingAction(PendingAction.Kind.LOST, files.partitionAt(outputPath), offsets, 0));
       refuse(
           stream,
@@ -270,12 +202,6 @@ final class LandingWriter implements Sink.Writer {
           nowMillis);
     }
     return verdict == Rereading.Verdict.LAND;
-  }
-
-  private void issueReceipts() {
-    if (parts.context.replay() == Replay.SHARED) {
-      receipts = files.stagedOffsets().receipts(member, parts.enrolment);
-    }
   }
 
   private void refuse(String stream, Rejected rejected, long nowMillis) throws IOException {
@@ -320,41 +246,7 @@ final class LandingWriter implements Sink.Writer {
 
   /** For a writer that takes no part in sealing, and so would not learn of later seals. */
   void inheritSeals() throws IOException {
+    checkpointer.awaitJobs();
     ledgers.inheritSeals(member, parts.enrolment.template());
-  }
-
-  private void checkpoint() throws IOException {
-    if (options.commitMode() == CommitMode.ON_ROLL) {
-      files.rollAll();
-    }
-    doubts.addAll(refused.takeHolds());
-    files.checkpoint(progress, evidence());
-    tables.recount(member.lastSeen());
-    parts.hasFailed &= progress.isEmpty();
-    progress.clear();
-    schedule.committed();
-    issueReceipts();
-    updated();
-  }
-
-  /** Between two commits on roll, it moves no position and lists no new file. */
-  private void heartbeat() throws IOException {
-    member.checkpoint(Map.of(), List.of(), evidence());
-    updated();
-  }
-
-  private void updated() throws IOException {
-    doubts.clear();
-    if (gate != null) {
-      gate.forgetRefusals();
-    }
-    parts.evidence.ifPresent(EvidenceReader::stored);
-    schedule.eventTimeIs(member.eventTimeMillis());
-    checkpointMillis = environment.timer().millis();
-    housekeeper.report();
-  }
-
-  private boolean hasPassed(long periodMillis, long sinceMillis) {
-    return environment.timer().millis() - sinceMillis >= periodMillis;
   }
 }

@@ -22,9 +22,37 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A staged file being written. Events gather in a block; an ended block is encoded on the pool and
- * then written in order. One thread at a time uses it.
+ * then written in order. One thread at a time uses it, apart from a {@link Prefix}.
  */
 final class OpenFile {
+  /**
+   * The events up to one moment. Another thread may sync them, while the file takes further events
+   * and ends blocks, but writes none.
+   */
+  final class Prefix {
+    private final Deque<CompletableFuture<ByteBuffer>> blocks = new ArrayDeque<>(ended);
+    private final boolean isUnsynced = hasUnsyncedBlocks();
+    private final long eventsThen = events;
+    private final long earliestMillisThen = earliestMillis;
+    private final String trailerHex = encoder.trailerHex();
+    private long lengthThen = length;
+
+    boolean isUnsynced() {
+      return isUnsynced;
+    }
+
+    void sync() throws IOException {
+      writeAndSync(blocks);
+      lengthThen = length;
+    }
+
+    /** True only once it is synced. */
+    StagedFile asOpen() {
+      return new StagedFile(
+          stagedName, target, lengthThen, eventsThen, earliestMillisThen, false, trailerHex, false);
+    }
+  }
+
   private final String stagedName;
   private final Target target;
   private final Horizon openedAt;
@@ -121,13 +149,14 @@ final class OpenFile {
 
   /** Waits for the oldest ended block, writes it and returns its encoded size. */
   int writeOldestEndedBlock() throws IOException {
-    ByteBuffer encoded = awaitOldestEndedBlock();
-    if (encoded.hasRemaining()) {
-      output()
-          .write(encoded.array(), encoded.arrayOffset() + encoded.position(), encoded.remaining());
-    }
-    length += encoded.remaining();
-    return encoded.remaining();
+    return write(ended.remove());
+  }
+
+  /** Every appended event must be in an ended block. Those that are not written go with it. */
+  Prefix takePrefix() {
+    Prefix prefix = new Prefix();
+    ended.clear();
+    return prefix;
   }
 
   boolean hasUnsyncedBlocks() {
@@ -136,16 +165,12 @@ final class OpenFile {
 
   /** Writes and syncs every ended block. */
   void sync() throws IOException {
-    writeAllEndedBlocks();
-    if (!kind.format().writesAtEnd()) {
-      output().sync();
-    }
-    syncedLength = length;
+    writeAndSync(ended);
   }
 
   /** Writes every ended block and the end, and closes the file durably. */
   void finish() throws IOException {
-    writeAllEndedBlocks();
+    writeAll(ended);
     encoder.writeEnd(
         new OutputStream() {
           @Override
@@ -183,31 +208,43 @@ final class OpenFile {
         && directories.contains(target.partition().directory());
   }
 
-  /** True only while every appended event is ended and synced. */
-  StagedFile asOpen() {
-    return new StagedFile(
-        stagedName, target, length, events, earliestMillis, false, encoder.trailerHex(), false);
-  }
-
   StagedFile asClosed() {
     return new StagedFile(stagedName, target, length, events, earliestMillis, true, "", false);
   }
 
-  private void writeAllEndedBlocks() throws IOException {
-    while (!ended.isEmpty()) {
-      writeOldestEndedBlock();
+  private void writeAndSync(Deque<CompletableFuture<ByteBuffer>> blocks) throws IOException {
+    writeAll(blocks);
+    if (!kind.format().writesAtEnd()) {
+      output().sync();
+    }
+    syncedLength = length;
+  }
+
+  private void writeAll(Deque<CompletableFuture<ByteBuffer>> blocks) throws IOException {
+    while (!blocks.isEmpty()) {
+      write(blocks.remove());
     }
   }
 
-  private ByteBuffer awaitOldestEndedBlock() throws IOException {
+  private static ByteBuffer await(CompletableFuture<ByteBuffer> block) throws IOException {
     try {
-      return ended.remove().join();
+      return block.join();
     } catch (CompletionException e) {
       if (e.getCause() instanceof UncheckedIOException fault) {
         throw fault.getCause();
       }
       throw e;
     }
+  }
+
+  private int write(CompletableFuture<ByteBuffer> block) throws IOException {
+    ByteBuffer encoded = await(block);
+    if (encoded.hasRemaining()) {
+      output()
+          .write(encoded.array(), encoded.arrayOffset() + encoded.position(), encoded.remaining());
+    }
+    length += encoded.remaining();
+    return encoded.remaining();
   }
 
   private Storage.Output output() throws IOException {

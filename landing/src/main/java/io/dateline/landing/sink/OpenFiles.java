@@ -6,22 +6,17 @@ import io.dateline.api.Replay;
 import io.dateline.api.Sink;
 import io.dateline.api.event.Event;
 import io.dateline.api.format.Encoder;
-import io.dateline.api.format.Encoders;
-import io.dateline.api.format.Format;
 import io.dateline.api.format.TableSchema;
 import io.dateline.api.format.UnwritableException;
 import io.dateline.api.metrics.Counters;
 import io.dateline.landing.ledger.Environment;
-import io.dateline.landing.ledger.Evidence;
 import io.dateline.landing.ledger.Ledgers;
 import io.dateline.landing.ledger.Membership;
 import io.dateline.landing.ledger.Partition;
-import io.dateline.landing.ledger.Progress;
 import io.dateline.landing.ledger.StagedFile;
 import io.dateline.landing.ledger.Target;
 import io.dateline.landing.path.OutputPath;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -32,12 +27,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A writer's staged files, one for each stem and split, within one budget of memory and of open
- * files.
+ * files. A {@link Cut} that is being written counts against both. For the writer's thread.
  */
 final class OpenFiles {
 
@@ -47,27 +41,21 @@ final class OpenFiles {
   private static final int MAX_ROLLING_FILES = 64;
   private static final int MAX_ENDED_BLOCKS = 2 + 2 * Runtime.getRuntime().availableProcessors();
 
-  /**
-   * No partition's end will roll a late file. With no interval set, the first rolls soon, and those
-   * that follow ever more slowly, so that a trickle makes few files.
-   */
-  private static final long MIN_LATE_MILLIS = Duration.ofSeconds(10).toMillis();
-
-  private static final long MAX_LATE_MILLIS = Duration.ofMinutes(5).toMillis();
-
   private record EndedBlock(OpenFile file, int bytes) {}
 
   private final Membership member;
   private final Environment environment;
   private final Counters counters;
   private final Function<OutputPath, TableSchema> tables;
-  private final Map<Format, Encoders> encoders = new LinkedHashMap<>();
+  private final EncoderCache encoders;
+  private final LateRolls lateRolls = new LateRolls();
   private final Function<OutputPath, Partition> partitions;
   private final long delayMillis;
   private final long restMillis;
   private final boolean followsOffsets;
   private final StagedOffsets stagedOffsets = new StagedOffsets();
   private final OpenFileLimit limit;
+  private final long memoryBytes;
   private final long maxFillingBytes;
   private final long maxEndedBytes;
   private final long maxUnsyncedBytes;
@@ -82,14 +70,17 @@ final class OpenFiles {
   private long endedBytes;
   private long unsyncedBytes;
   private long lastFileNumber;
-  private long firstLateMillis;
-  private long lastLateMillis;
+
+  /** What the rolling files keep outside their ended blocks. */
+  private long rollingBytes;
+
+  /** That of the checkpoint in flight. */
+  private @Nullable Cut cut;
+
   private Set<String> backfills = Set.of();
 
   private String lastStem = "";
   private @Nullable OpenFile lastFile;
-  private @Nullable Format lastFormat;
-  private @Nullable Encoders lastEncoders;
 
   OpenFiles(
       SinkOptions options,
@@ -98,11 +89,12 @@ final class OpenFiles {
       Environment environment,
       Sink.Context context,
       OpenFileLimit limit) {
-    long memoryBytes = context.memoryBytes();
+    this.memoryBytes = context.memoryBytes();
     boolean marks = options.completion().takesPart() && context.upstream().isPresent();
     this.member = member;
     this.environment = environment;
     this.counters = context.counters();
+    this.encoders = new EncoderCache(environment.random(), counters);
     this.tables = outputPath -> new LandedSchema(root, options, outputPath);
     this.partitions = outputPath -> options.partitionAt(outputPath, marks);
     this.delayMillis = options.completion().delay().toMillis();
@@ -123,7 +115,7 @@ final class OpenFiles {
       long timeMillis,
       long nowMillis)
       throws IOException, UnwritableException {
-    String split = encodersOf(kind).splitOf(outputPath.directory(), event);
+    String split = encoders.of(kind.format()).splitOf(outputPath.directory(), event);
     String stem = split.isEmpty() ? outputPath.stem() : outputPath.stem() + "\n" + split;
     OpenFile file =
         lastFile != null && stem.equals(lastStem)
@@ -156,6 +148,12 @@ final class OpenFiles {
     } else if (fillingBytes > maxFillingBytes) {
       endLargestBlocks();
     }
+    if (fillingBytes + endedBytes + (cut == null ? 0 : cut.heldBytes()) > memoryBytes) {
+      if (cut != null) {
+        cut.awaitWritten();
+      }
+      writeEndedBlocks();
+    }
   }
 
   /** Tells whether any file was due. */
@@ -184,33 +182,52 @@ final class OpenFiles {
 
   /** Whether they hold more than their format can keep until a commit is due. */
   boolean areFull() {
-    return encoders.values().stream().anyMatch(Encoders::isFull);
+    return encoders.areFull();
   }
 
   int rolledFiles() {
     return rolling.size() + closed.size();
   }
 
-  /** Makes every appended event durable, and commits the files together with the positions. */
-  void checkpoint(Map<String, Progress> progress, Evidence evidence) throws IOException {
+  /** Hands over every appended event. {@link #committed} must come before the next cut. */
+  Cut cut() throws IOException {
     for (OpenFile file : open.values()) {
       file.flush();
       endBlock(file);
       writeEndedBlocks();
     }
-    syncEndedBlocks();
-    member.checkpoint(
-        progress,
-        Stream.concat(open.values().stream().map(OpenFile::asOpen), closed.stream()).toList(),
-        evidence);
+    cut =
+        new Cut(
+            open.values().stream().map(OpenFile::takePrefix).toList(),
+            rolling,
+            closed,
+            endedBytes + rollingBytes,
+            environment,
+            counters);
+    rolling.clear();
     closed.clear();
+    rollingBytes = 0;
+    forgetEndedBlocks();
+    stagedOffsets.cut();
     if (open.isEmpty()) {
-      encoders.values().forEach(Encoders::reset);
+      encoders.retire();
     }
+    return cut;
+  }
+
+  boolean hasCutInFlight() {
+    return cut != null;
+  }
+
+  /** The ledger lists the cut, and its closed files are published or held up. */
+  void committed(boolean movedPositions) {
+    int openFiles = requireNonNull(cut).openFiles();
+    cut = null;
+    encoders.freeRetired();
     stagedOffsets.retainStaged(member.stagedNames());
     backfills = member.backfills();
-    if (!progress.isEmpty() || open.isEmpty()) {
-      limit.progressed(open.size());
+    if (movedPositions || openFiles == 0) {
+      limit.progressed(openFiles);
     }
   }
 
@@ -222,26 +239,20 @@ final class OpenFiles {
     return partitions.apply(outputPath);
   }
 
+  /** No checkpoint may be running. */
   void abandon() {
-    List<OpenFile> files = Stream.concat(open.values().stream(), rolling.stream()).toList();
+    List<OpenFile> files = new ArrayList<>(open.values());
+    files.addAll(rolling);
+    files.addAll(cut == null ? List.of() : cut.unclosedFiles());
     counters.add(Counters.FILES_FAILED, files.size());
     limit.failedWith(open.size());
     environment.tryEach(files, OpenFile::abandon);
-    encoders.values().forEach(Encoders::reset);
+    encoders.retire();
+    encoders.freeRetired();
   }
 
   private Horizon horizonAt(long nowMillis) {
     return new Horizon(nowMillis - delayMillis, member.readyMillis(), member.sealedMillis());
-  }
-
-  private Encoders encodersOf(FileKind kind) {
-    if (lastEncoders == null || !kind.format().equals(lastFormat)) {
-      lastFormat = kind.format();
-      lastEncoders =
-          encoders.computeIfAbsent(
-              kind.format(), format -> format.encoders(environment.random(), counters));
-    }
-    return lastEncoders;
   }
 
   private OpenFile fileFor(
@@ -249,9 +260,7 @@ final class OpenFiles {
       throws IOException {
     OpenFile file = open.get(stem);
     if (file == null) {
-      if (open.size() >= limit.files()) {
-        roll(open.keySet().iterator().next());
-      }
+      makeRoom();
       lastFileNumber = Math.max(lastFileNumber + 1, nowMillis);
       Target target =
           new Target(
@@ -259,13 +268,17 @@ final class OpenFiles {
               kind.suffix(),
               partitions.apply(outputPath));
       String name = member.freshStagedName();
-      Encoder encoder = encodersOf(kind).open(tables.apply(outputPath), split);
+      Encoder encoder = encoders.of(kind.format()).open(tables.apply(outputPath), split);
+      // Read once, since a checkpoint may bring a seal at any moment.
+      Horizon horizon = horizonAt(nowMillis);
       file =
           new OpenFile(
               name,
               target,
-              outputPath.endMillis() <= member.sealedMillis() ? forLateFile(kind, nowMillis) : kind,
-              horizonAt(nowMillis),
+              outputPath.endMillis() <= horizon.sealedMillis()
+                  ? lateRolls.forNewFile(kind, nowMillis)
+                  : kind,
+              horizon,
               stagedOffsets.open(name, outputPath.stem(), lastFileNumber),
               encoder,
               member,
@@ -278,24 +291,28 @@ final class OpenFiles {
     return file;
   }
 
-  private FileKind forLateFile(FileKind kind, long nowMillis) {
-    if (nowMillis - lastLateMillis > 2 * MAX_LATE_MILLIS) {
-      firstLateMillis = nowMillis;
+  /** Closes files, or waits for the checkpoint to, before one more is opened. */
+  private void makeRoom() throws IOException {
+    if (open.size() >= limit.files()) {
+      roll(open.keySet().iterator().next());
     }
-    lastLateMillis = nowMillis;
-    long millis = Math.max(MIN_LATE_MILLIS, Math.min(MAX_LATE_MILLIS, nowMillis - firstLateMillis));
-    return new FileKind(kind.format(), kind.suffix(), kind.roll().orAfter(millis));
+    if (rolling.size() >= MAX_ROLLING_FILES) {
+      finishRolling();
+    }
+    if (cut != null
+        && cut.closingFiles() + rolling.size() + open.size() >= limit.files() + MAX_ROLLING_FILES) {
+      cut.awaitWritten();
+    }
   }
 
   private void roll(String stem) throws IOException {
     OpenFile file = requireNonNull(open.remove(stem));
     lastFile = null;
     rolling.add(file);
+    int blockBytes = file.blockBytes();
     file.endEvents();
+    rollingBytes += Math.max(0, blockBytes - file.blockBytes());
     endBlock(file);
-    if (rolling.size() >= MAX_ROLLING_FILES) {
-      finishRolling();
-    }
     writeEndedBlocks();
   }
 
@@ -329,6 +346,9 @@ final class OpenFiles {
    * creates and writes their files side by side.
    */
   private void writeEndedBlocks() throws IOException {
+    if (cut != null && cut.holdsOpenFiles()) {
+      return;
+    }
     while (endedBytes > Math.min(maxEndedBytes, (long) MAX_ENDED_BLOCKS * Encoder.BLOCK_BYTES)) {
       EndedBlock oldest = ended.remove();
       unsyncedBytes += Math.max(PACKET_BYTES, oldest.file().writeOldestEndedBlock());
@@ -344,18 +364,26 @@ final class OpenFiles {
     finishRolling();
     environment.forEach(
         open.values().stream().filter(OpenFile::hasUnsyncedBlocks).toList(), OpenFile::sync);
+    forgetEndedBlocks();
+  }
+
+  private void forgetEndedBlocks() {
     ended.clear();
     endedBytes = 0;
     unsyncedBytes = 0;
   }
 
   private void finishRolling() throws IOException {
+    if (cut != null && cut.holdsOpenFiles()) {
+      cut.awaitWritten();
+    }
     environment.forEach(rolling, OpenFile::finish);
     ended.removeIf(block -> rolling.contains(block.file()));
     endedBytes = ended.stream().mapToLong(EndedBlock::bytes).sum();
     rolling.forEach(file -> closed.add(file.asClosed()));
     counters.add(Counters.FILES_CLOSED, rolling.size());
     rolling.clear();
+    rollingBytes = 0;
   }
 
   private List<String> stemsOf(Predicate<OpenFile> chosen) {

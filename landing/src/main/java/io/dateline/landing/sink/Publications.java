@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Counts what a store's writers publish, each file once. A file stays listed for a moment after it
- * is published, so the writer that follows a failure publishes it again. For the sink's thread.
+ * is published, so the writer that follows a failure publishes it again. One thread at a time uses
+ * it.
  */
 final class Publications {
   private final Counters counters;

@@ -1,10 +1,13 @@
 package io.dateline.landing.sink;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dateline.landing.ledger.Enrolment;
 import io.dateline.landing.ledger.LedgerState;
 import io.dateline.landing.ledger.Membership;
 import io.dateline.landing.ledger.Receipt;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -18,6 +21,7 @@ final class StagedOffsets {
   private final Map<String, Entry> byStagedName = new HashMap<>();
   private final Map<String, Long> pastLastPublished = new HashMap<>();
   private long lastNumber;
+  private long lastCutNumber;
 
   EventOffsets open(String stagedName, String stem, long number) {
     Entry entry = new Entry(stem, number, new EventOffsets());
@@ -26,15 +30,22 @@ final class StagedOffsets {
     return entry.offsets();
   }
 
-  /** Comes after a checkpoint. Every other file has been published. */
+  /** A checkpoint begins, with the files that have been opened so far. */
+  void cut() {
+    lastCutNumber = lastNumber;
+  }
+
+  /** Comes after that checkpoint. Every other file of it has been published. */
   void retainStaged(Set<String> names) {
-    byStagedName.forEach(
-        (name, entry) -> {
-          if (!names.contains(name)) {
-            entry.offsets().raisePastLast(pastLastPublished);
-          }
-        });
-    byStagedName.keySet().retainAll(names);
+    List<String> published =
+        byStagedName.entrySet().stream()
+            .filter(
+                each -> each.getValue().number() <= lastCutNumber && !names.contains(each.getKey()))
+            .map(Map.Entry::getKey)
+            .toList();
+    published.forEach(
+        name ->
+            requireNonNull(byStagedName.remove(name)).offsets().raisePastLast(pastLastPublished));
   }
 
   /** One for each stream of the writer, as of its last checkpoint. */

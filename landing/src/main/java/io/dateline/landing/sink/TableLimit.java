@@ -46,7 +46,7 @@ final class TableLimit {
     return (int) Math.min(MAX_TABLES, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_TABLE);
   }
 
-  /** The state must list every file of this writer. */
+  /** Comes after a checkpoint. The table of a file that was opened during it counts as new. */
   void recount(LedgerState latest) {
     state = latest;
     tables = null;

@@ -2,6 +2,7 @@ package io.dateline.landing.sink;
 
 import io.dateline.api.Sink;
 import io.dateline.api.completion.Upstream;
+import io.dateline.api.metrics.SinkActivity;
 import io.dateline.landing.ledger.Enrolment;
 import io.dateline.landing.ledger.Environment;
 import io.dateline.landing.ledger.Participant;
@@ -16,6 +17,7 @@ final class WriterParts {
   final OpenFileLimit openFiles;
   final Publications publications;
   final Optional<EvidenceReader> evidence;
+  final SinkActivity backgroundActivity;
 
   /** Whether a claim or a writer has failed, and no event has been committed since. */
   boolean hasFailed;
@@ -38,6 +40,8 @@ final class WriterParts {
     this.openFiles =
         new OpenFileLimit(options.maxOpenFiles(), context.memoryBytes(), options.data().format());
     this.publications = new Publications(context.counters());
+    this.backgroundActivity = new SinkActivity(environment.timer());
+    context.counters().readings().showActivity(backgroundActivity);
     this.evidence =
         upstream.map(
             each ->

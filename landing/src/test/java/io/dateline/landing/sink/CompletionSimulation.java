@@ -13,6 +13,7 @@ import io.dateline.api.event.Position;
 import io.dateline.api.format.CommitMode;
 import io.dateline.api.support.Timer;
 import io.dateline.landing.complete.Hook;
+import io.dateline.landing.ledger.Background;
 import io.dateline.landing.ledger.Environment;
 import io.dateline.landing.ledger.Ledger;
 import io.dateline.landing.ledger.Ledgers;
@@ -68,7 +69,15 @@ public final class CompletionSimulation implements LongConsumer {
 
   @Override
   public void accept(long seed) {
-    Simulation.runSeed(seed, each -> new Run(each).run());
+    Simulation.runSeed(seed, each -> new Run(each, false).run());
+  }
+
+  /** The same, with checkpoints and recoveries that run beside the writers. */
+  public static final class InBackground implements LongConsumer {
+    @Override
+    public void accept(long seed) {
+      Simulation.runSeed(seed, each -> new Run(each, true).run());
+    }
   }
 
   private static final class Run {
@@ -93,6 +102,7 @@ public final class CompletionSimulation implements LongConsumer {
     private final List<SimulatedSender> senders = new ArrayList<>();
     private final SinkOptions options;
     private final Map<String, Long> stuckUntilMillis = new HashMap<>();
+    private final Background background;
     private final boolean hasLongStalls;
     private final long skewMillis;
 
@@ -102,9 +112,10 @@ public final class CompletionSimulation implements LongConsumer {
      */
     private final int sessionsPerGap;
 
-    Run(long seed) {
+    Run(long seed, boolean isInBackground) {
       random = new Random(new SplittableRandom(seed).nextLong());
       scheduler = new Scheduler(random);
+      background = isInBackground ? scheduler : Background.NONE;
       bucket =
           Optional.of(new SimulatedBucket(checker, random, SimulatedBucket.Neighbour.LOADS_FILES))
               .filter(unused -> seed % 8 == 7);
@@ -304,7 +315,8 @@ public final class CompletionSimulation implements LongConsumer {
                 random,
                 millis -> scheduler.mayPause(),
                 Runnable::run,
-                Runnable::run);
+                Runnable::run,
+                background);
         store = new LandingStore(options, () -> storage, environment, context);
       }
 
@@ -404,6 +416,18 @@ public final class CompletionSimulation implements LongConsumer {
                 .filter(stream -> random.nextInt(sessionsPerGap) > 0)
                 .toList();
         Sink.Writer writer = process.claim(streams);
+        try {
+          feed(process, writer, streams);
+        } catch (IOException e) {
+          if (background.equals(scheduler)) {
+            writer.abandon();
+          }
+          throw e;
+        }
+      }
+
+      private void feed(Running process, Sink.Writer writer, List<String> streams)
+          throws IOException {
         Map<String, Position> reached = new TreeMap<>(writer.startPositions());
         for (int steps = random.nextInt(25); steps > 0 && nowMillis < END; steps--) {
           passTime(random.nextLong(4 * MINUTE));

@@ -21,6 +21,7 @@ class CompletionSimulationTest {
   @Test
   void noMarkerIsEarlyAndEveryOneComes() {
     LongStream.range(0, SEEDS).forEach(new CompletionSimulation());
+    LongStream.range(0, SEEDS / 5).forEach(new CompletionSimulation.InBackground());
     LongStream.range(0, CompletionRaces.SCRIPTS).forEach(new CompletionRaces());
   }
 

@@ -1,18 +1,22 @@
 package io.dateline.landing.sink;
 
+import io.dateline.landing.ledger.Background;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 
 /**
  * Runs actors on threads of which only one is ever awake, so that a seed fixes the interleaving.
  */
-final class Scheduler {
+final class Scheduler implements Background {
   private static final class Actor {
     final Semaphore turn = new Semaphore(0);
     long pausedUntilStep;
+    BooleanSupplier canGoOn = () -> true;
   }
 
   private final Random random;
@@ -27,15 +31,29 @@ final class Scheduler {
   }
 
   void runAll(List<Runnable> bodies) {
-    for (Runnable body : bodies) {
-      Actor actor = new Actor();
-      actors.add(actor);
-      new Thread(() -> run(actor, body)).start();
-    }
+    bodies.forEach(this::start);
     wakeNext();
     finished.acquireUninterruptibly();
     if (failure != null) {
       throw new AssertionError("an actor failed: " + failure, failure);
+    }
+  }
+
+  /** The work becomes one more actor. Outside {@link #runAll} it is done at once. */
+  @Override
+  public void execute(Runnable work) {
+    if (current == null) {
+      work.run();
+    } else {
+      start(work);
+    }
+  }
+
+  @Override
+  public void await(CompletableFuture<Void> work) {
+    if (!work.isDone()) {
+      current.canGoOn = work::isDone;
+      pauseFor(0);
     }
   }
 
@@ -60,6 +78,13 @@ final class Scheduler {
     paused.turn.acquireUninterruptibly();
   }
 
+  private void start(Runnable body) {
+    Actor actor = new Actor();
+    actor.pausedUntilStep = step;
+    actors.add(actor);
+    new Thread(() -> run(actor, body)).start();
+  }
+
   private void run(Actor actor, Runnable body) {
     actor.turn.acquireUninterruptibly();
     try {
@@ -74,7 +99,10 @@ final class Scheduler {
 
   private void wakeNext() {
     current =
-        actors.stream().min(Comparator.comparingLong(actor -> actor.pausedUntilStep)).orElse(null);
+        actors.stream()
+            .filter(actor -> actor.canGoOn.getAsBoolean())
+            .min(Comparator.comparingLong(actor -> actor.pausedUntilStep))
+            .orElse(null);
     if (current == null) {
       finished.release();
     } else {

@@ -15,6 +15,7 @@ import io.dateline.api.metrics.Counters;
 import io.dateline.api.support.Failures;
 import io.dateline.landing.ledger.Environment;
 import io.dateline.landing.ledger.Ledgers;
+import io.dateline.landing.ledger.Receipt;
 import io.dateline.landing.path.PathTemplate;
 import io.dateline.landing.path.Rounding;
 import io.dateline.landing.storage.Storage;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,6 +72,16 @@ public final class Simulation implements LongConsumer {
     }
   }
 
+  /** Each of the three in turn, with checkpoints and recoveries that run beside the writers. */
+  public static final class InBackground implements LongConsumer {
+    @Override
+    public void accept(long seed) {
+      Optional<SimulatedBucket.Neighbour> neighbour =
+          Optional.of(SimulatedBucket.Neighbour.LOADS_FILES).filter(unused -> seed % 6 == 4);
+      runSeed(seed, each -> new Run(each, neighbour, seed % 6 == 5).inBackground().run());
+    }
+  }
+
   interface Work {
     void run() throws IOException;
   }
@@ -114,7 +126,8 @@ public final class Simulation implements LongConsumer {
     private final Optional<SimulatedBucket> bucket;
     private final Optional<SimulatedCatalog> catalog;
     private final SinkOptions options;
-    private final Environment environment;
+    private Environment environment;
+    private long memoryBytes = 1 << 20;
     private final int callsPerFault;
     private long nowMillis = MIDNIGHT.toEpochMilli();
 
@@ -147,6 +160,13 @@ public final class Simulation implements LongConsumer {
               millis -> scheduler.mayPause(),
               Runnable::run,
               Runnable::run);
+    }
+
+    /** With little memory, a writer has to write blocks between its checkpoints. */
+    Run inBackground() {
+      environment = environment.with(scheduler);
+      memoryBytes = random.nextBoolean() ? memoryBytes : (8 << 10) << random.nextInt(3);
+      return this;
     }
 
     void run() throws IOException {
@@ -204,24 +224,72 @@ public final class Simulation implements LongConsumer {
       Object member = new Object();
       group.assign(streams, member);
       Sink.Writer writer = store.claim(group.claim(scope, streams));
-      Map<String, Position> reached = new TreeMap<>(writer.startPositions());
-      int batches = !reached.isEmpty() && group.commit(reached, member) ? random.nextInt(8) : 0;
+      try {
+        feed(writer, member);
+      } catch (IOException e) {
+        if (isInBackground()) {
+          writer.abandon();
+        }
+        throw e;
+      }
+    }
+
+    private void feed(Sink.Writer writer, Object member) throws IOException {
+      Map<String, Position> starts = writer.startPositions();
+      Map<String, Position> reached = new TreeMap<>(starts);
+      List<Map<String, Position>> afterEachBatch = new ArrayList<>(List.of(starts));
+      int batches =
+          !reached.isEmpty() && commit(writer, reached, member)
+              ? random.nextInt(isInBackground() ? 16 : 8)
+              : 0;
       for (int i = 0; i < batches; i++) {
         String stream = List.copyOf(reached.keySet()).get(random.nextInt(reached.size()));
         long from = reached.get(stream).offset();
         Batch batch = batch(stream, from, Math.min(EVENTS, from + random.nextInt(4)));
         writer.write(batch);
         reached.put(stream, batch.reached());
+        afterEachBatch.add(Map.copyOf(reached));
         nowMillis += random.nextInt(random.nextInt(10) == 0 ? 40_000 : 3_000);
-        if (writer.checkpointIfDue(Sink.Urgency.CAUGHT_UP)) {
-          group.commit(reached, member);
+        if (isInBackground()) {
+          scheduler.pauseFor(random.nextInt(60));
+        }
+        boolean isStored = writer.checkpointIfDue(Sink.Urgency.CAUGHT_UP);
+        Optional<Sink.Checkpointed> ended = writer.takeCheckpointed();
+        if (isStored || ended.isPresent()) {
+          int laterBatches = isStored ? 0 : ended.get().laterBatches();
+          commit(writer, afterEachBatch.get(afterEachBatch.size() - 1 - laterBatches), member);
+          checkReceipts(writer, starts);
         }
       }
       if (random.nextBoolean()) {
         throw new FaultInjector.Crash();
       }
       writer.release();
-      group.commit(reached, member);
+      commit(writer, reached, member);
+    }
+
+    private boolean commit(Sink.Writer writer, Map<String, Position> positions, Object member) {
+      return group.commit(positions, isInBackground() ? writer.receipts() : Map.of(), member);
+    }
+
+    /** A second reading would begin where they say. A bucket may hold a file in doubt instead. */
+    private void checkReceipts(Sink.Writer writer, Map<String, Position> starts) {
+      writer
+          .receipts()
+          .forEach(
+              (stream, text) -> {
+                Set<String> vouched =
+                    lines(stream, Receipt.parse(text).orElseThrow().publishedOffset());
+                vouched.removeAll(lines(stream, starts.get(stream).offset()));
+                vouched.removeAll(warehouse.landed());
+                if (bucket.isEmpty()) {
+                  assertThat(vouched).as("false receipt").isEmpty();
+                }
+              });
+    }
+
+    private boolean isInBackground() {
+      return environment.background().equals(scheduler);
     }
 
     private Storage faultyStorage() {
@@ -250,7 +318,7 @@ public final class Simulation implements LongConsumer {
           options,
           () -> storage,
           environment,
-          new Sink.Context(new Counters(Counters.Kind.SINK, "k1"), 1 << 20, Replay.SHARED));
+          new Sink.Context(new Counters(Counters.Kind.SINK, "k1"), memoryBytes, Replay.SHARED));
     }
 
     private static Batch batch(String stream, long from, long until) {

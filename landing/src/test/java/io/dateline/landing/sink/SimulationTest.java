@@ -21,6 +21,7 @@ class SimulationTest {
   @Test
   void theProtocolHoldsUnderEveryFault() {
     LongStream.range(0, SEEDS).forEach(new Simulation());
+    LongStream.range(0, SEEDS / 4).forEach(new Simulation.InBackground());
   }
 
   @ParameterizedTest(name = "{0}")
@@ -45,19 +46,41 @@ class SimulationTest {
           list staging before reading the ledger | Staging | List<String> names = list(); LedgerState state = ledger.read(); | LedgerState state = ledger.read(); List<String> names = list();
           sweep spares orphans | LedgerState | isOrphan(stagedName); | false;
           sync before committing | OpenFile | output().sync(); | output();
-          a heartbeat moves no position | LandingWriter | member.checkpoint(Map.of(), List.of(), evidence()); | member.checkpoint(progress, List.of(), evidence());
-          a heartbeat is no commit | LandingWriter | return commits; | return commits ^ (updateIsDue && !commits);
+          a heartbeat moves no position | Checkpointer | member.checkpoint(Map.of(), List.of(), evidence) | member.checkpoint(progress, List.of(), evidence)
+          a heartbeat is no commit | Checkpointer | this::updated); | () -> { unstoredBatches = 0; updated(); });
           sync before publishing | OpenFile | output().finish(); | output();
           """)
   void removingARuleIsCaught(
       String rule, String className, String original, String replacement, @TempDir Path scratch)
       throws Exception {
-    try (Mutant mutant = Mutant.of(className, original, replacement, scratch)) {
-      LongConsumer simulation = mutant.simulation(Simulation.class);
+    assertCaught(rule, Mutant.of(className, original, replacement, scratch), Simulation.class);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a checkpoint has the positions of its cut | Checkpointer | member.checkpoint(reached, cut.write(), evidence); | var synced = cut.write(); reached.putAll(progress); member.checkpoint(reached, synced, evidence);
+          later batches are not acknowledged | Checkpointer | unstoredBatches -= batches; | unstoredBatches = 0;
+          a release waits for the checkpoint | Checkpointer | beginCheckpoint(); jobs.awaitAll(); | beginCheckpoint();
+          a later file is not published | StagedOffsets | each.getValue().number() <= lastCutNumber | true
+          """)
+  void removingARuleOfTheBackgroundIsCaught(
+      String rule, String className, String original, String replacement, @TempDir Path scratch)
+      throws Exception {
+    assertCaught(
+        rule, Mutant.of(className, original, replacement, scratch), Simulation.InBackground.class);
+  }
+
+  private static void assertCaught(String rule, Mutant mutant, Class<? extends LongConsumer> type)
+      throws Exception {
+    try (mutant) {
+      LongConsumer simulation = mutant.simulation(type);
       assertThatThrownBy(() -> LongStream.range(0, MUTANT_SEEDS).forEach(simulation), rule)
           .isInstanceOf(AssertionError.class)
           .hasMessageMatching(
-              "(?s)seed \\d+:\\s*\\[(lost|doubled|partial file|left in staging|unrecoverable).*");
+              "(?s)seed \\d+:\\s*\\[(lost|doubled|partial file|left in staging|unrecoverable|false receipt).*");
     }
   }
 }
