@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What a commit reads and writes must not grow with the commits before it. */
 class ManyCommitsIT {
   private static final int COMMITS = Integer.getInteger("dateline.commits", 0);
+  private static final int KEPT_SNAPSHOTS = Integer.getInteger("dateline.snapshots", 120);
   private static final int COMMITS_PER_MAINTENANCE = 20;
   private static final int COMMITS_PER_DAY = 1440;
   private static final int SAMPLES = 40;
@@ -52,7 +53,9 @@ class ManyCommitsIT {
   @EnabledIfSystemProperty(named = "dateline.commits", matches = "\\d+")
   void printsWhatTheTenthAndTheLastCommitsCost() throws IOException {
     try (IcebergCatalog catalog = IcebergCatalog.start(dir);
-        Rig rig = rigKeeping(120, "catalog.type", "rest", "catalog.uri", catalog.uri()).start()) {
+        Rig rig =
+            rigKeeping(KEPT_SNAPSHOTS, "catalog.type", "rest", "catalog.uri", catalog.uri())
+                .start()) {
       long[] young = new long[SAMPLES];
       long[] old = new long[SAMPLES];
       for (int commit = 1; commit <= COMMITS; commit++) {
