@@ -30,6 +30,7 @@ import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that are rolled back, dropped, or changed under a writer. */
@@ -299,6 +300,36 @@ class LostCommitsIT {
 
       assertThat(rig.read("t").property("dateline.complete-until"))
           .contains("2022-06-07T00:00:00+08:00");
+    }
+  }
+
+  /**
+   * One commit leaves no room in the sequence numbers. After more, the earlier metadata files tell.
+   */
+  @ParameterizedTest
+  @CsvSource({"2, 1, 1", "2, 3, 20", "1, 3, 20"})
+  void aRollbackIsSeenThoughOthersHaveCommittedAndExpiredEverySnapshotSince(
+      String format, int commits, String keptVersions) throws IOException {
+    try (Rig rig =
+        new Rig(
+                dir,
+                "tableProperties.format-version",
+                format,
+                "tableProperties.write.metadata.previous-versions-max",
+                keptVersions)
+            .start()) {
+      rig.land("t", MIDNIGHT - 1, "{'id':1}");
+      long first = rig.engine("t").currentSnapshot().snapshotId();
+      rig.land("t", MIDNIGHT - 1, "{'id':2}");
+      rig.engine("t").manageSnapshots().rollbackTo(first).commit();
+      for (int commit = 0; commit < commits; commit++) {
+        OtherEngine.commitAndExpire(rig.engine("t"));
+      }
+      rig.engine("t").updateProperties().set("comment", "one more version").commit();
+
+      assertThat(rig.signals().holdOn("ods.t", MIDNIGHT))
+          .map(Hold::kind)
+          .contains(Hold.Kind.TABLE_ROLLED_BACK);
     }
   }
 }

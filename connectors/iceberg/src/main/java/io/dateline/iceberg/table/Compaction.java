@@ -77,6 +77,7 @@ final class Compaction {
 
   private final Warehouse warehouse;
   private final PeriodIndex index;
+  private final Ancestry ancestry;
   private final Periods periods;
 
   /** By table. */
@@ -87,7 +88,8 @@ final class Compaction {
   /** By table and period. */
   private final Map<List<String>, Offer> offers = new Recent<>(REMEMBERED_OFFERS);
 
-  Compaction(Warehouse warehouse, PeriodIndex index, Periods periods) {
+  Compaction(Warehouse warehouse, PeriodIndex index, Ancestry ancestry, Periods periods) {
+    this.ancestry = ancestry;
     this.warehouse = warehouse;
     this.index = index;
     this.periods = periods;
@@ -285,7 +287,7 @@ final class Compaction {
           || !latest.current().uuid().equals(planned.operations().current().uuid())) {
         return false;
       }
-      Marks marks = Marks.of(latest.current());
+      Marks marks = Marks.of(latest, ancestry);
       if (marks.lostSnapshot().isPresent()
           || marks.table().formatVersion() >= FORMAT_WITH_ROW_LINEAGE
           || latest.current().snapshot(plannedId) == null) {

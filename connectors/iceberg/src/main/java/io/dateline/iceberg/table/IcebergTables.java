@@ -46,6 +46,7 @@ public final class IcebergTables implements Tables {
   private final PeriodIndex index;
   private final Options options;
   private final Copies copies;
+  private final Ancestry ancestry = new Ancestry();
   private final Compaction compaction;
 
   public IcebergTables(Warehouse warehouse, Storage state, PeriodIndex index, Options options) {
@@ -54,7 +55,7 @@ public final class IcebergTables implements Tables {
     this.state = state;
     this.index = index;
     this.copies = new Copies(state, warehouse.storages(), Timer.SYSTEM);
-    this.compaction = new Compaction(warehouse, index, options.periods());
+    this.compaction = new Compaction(warehouse, index, ancestry, options.periods());
   }
 
   @Override
@@ -70,6 +71,7 @@ public final class IcebergTables implements Tables {
                         warehouse,
                         copies,
                         new BaseTable(found.get(), name),
+                        Marks.of(found.get(), ancestry),
                         options.periods().zone())));
   }
 
@@ -166,7 +168,7 @@ public final class IcebergTables implements Tables {
    */
   private boolean maintain(BaseTable table, Storage.Work beat) throws IOException {
     TableMetadata metadata = table.operations().current();
-    Marks marks = Marks.of(metadata);
+    Marks marks = Marks.of(table.operations(), ancestry);
     if (marks.lostSnapshot().isPresent()) {
       return false;
     }

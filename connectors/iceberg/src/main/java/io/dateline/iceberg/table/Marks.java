@@ -5,7 +5,6 @@ import java.time.OffsetDateTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,6 +14,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.util.PropertyUtil;
@@ -26,8 +26,9 @@ import org.apache.iceberg.util.SnapshotUtil;
  * with.
  *
  * @param properties none if they were copied from another table
+ * @param lostSnapshot the last commit's, if the current one does not descend from it
  */
-record Marks(TableMetadata table, Map<String, String> properties) {
+record Marks(TableMetadata table, Map<String, String> properties, Optional<String> lostSnapshot) {
   static final String COMPLETE_UNTIL = "dateline.complete-until";
 
   private static final String BATCH = "dateline.batch.";
@@ -38,10 +39,12 @@ record Marks(TableMetadata table, Map<String, String> properties) {
   /** The version, the table's id, and a snapshot's id, sequence number and time. */
   private static final Pattern COMMIT = Pattern.compile(VERSION + " (\\S+) (-?\\d+) (\\d+) (\\d+)");
 
-  static Marks of(TableMetadata table) throws IOException {
+  static Marks of(TableOperations reading, Ancestry ancestry) throws IOException {
+    TableMetadata table = reading.current();
     String last = table.properties().get(LAST_COMMIT);
+    Marks none = new Marks(table, Map.of(), Optional.empty());
     if (last == null) {
-      return new Marks(table, Map.of());
+      return none;
     }
     Matcher commit = COMMIT.matcher(last);
     if (!commit.matches()) {
@@ -50,7 +53,23 @@ record Marks(TableMetadata table, Map<String, String> properties) {
               + LAST_COMMIT
               + " has been edited, or a later version of Dateline has set it. Put it back, or upgrade this agent.");
     }
-    return new Marks(table, commit.group(1).equals(table.uuid()) ? table.properties() : Map.of());
+    if (!commit.group(1).equals(table.uuid())) {
+      return none;
+    }
+    String id = commit.group(2);
+    boolean isLost =
+        switch (ancestry.of(
+            table,
+            reading.io(),
+            new Ancestry.Commit(
+                Long.parseLong(id),
+                Long.parseLong(commit.group(3)),
+                Long.parseLong(commit.group(4))))) {
+          case DESCENDS -> false;
+          case DOES_NOT -> true;
+          case UNKNOWN -> id.equals(table.properties().get(LOST_SNAPSHOT));
+        };
+    return new Marks(table, table.properties(), isLost ? Optional.of(id) : Optional.empty());
   }
 
   long batchOf(String ledgerId) {
@@ -60,31 +79,6 @@ record Marks(TableMetadata table, Map<String, String> properties) {
   long completeMillis() {
     String time = properties.get(COMPLETE_UNTIL);
     return time == null ? 0 : OffsetDateTime.parse(time).toInstant().toEpochMilli();
-  }
-
-  /** The last commit's snapshot, if the current one does not descend from it. */
-  Optional<String> lostSnapshot() {
-    Matcher last = COMMIT.matcher(properties.getOrDefault(LAST_COMMIT, ""));
-    if (!last.matches()) {
-      return Optional.empty();
-    }
-    long id = Long.parseLong(last.group(2));
-    long sequence = Long.parseLong(last.group(3));
-    boolean mayDescend = false;
-    for (Snapshot ancestor : ancestors()) {
-      if (ancestor.snapshotId() == id || Objects.equals(ancestor.parentId(), id)) {
-        return Optional.empty();
-      }
-      // Format 1 has no sequence numbers.
-      boolean isLater =
-          sequence > 0
-              ? ancestor.sequenceNumber() > sequence
-              : ancestor.timestampMillis() > Long.parseLong(last.group(4));
-      // It stays true only where the snapshots in between have expired.
-      mayDescend = isLater && ancestor.parentId() != null;
-    }
-    boolean wasSeenLost = last.group(2).equals(properties.get(LOST_SNAPSHOT));
-    return mayDescend && !wasSeenLost ? Optional.empty() : Optional.of(Long.toString(id));
   }
 
   /**

@@ -22,12 +22,11 @@ final class TableReading implements Tables.Table {
   private final ZoneId zone;
   private final long completeMillis;
 
-  TableReading(Warehouse warehouse, Copies copies, BaseTable table, ZoneId zone)
-      throws IOException {
+  TableReading(Warehouse warehouse, Copies copies, BaseTable table, Marks marks, ZoneId zone) {
     this.warehouse = warehouse;
     this.copies = copies;
     this.table = table;
-    this.marks = Marks.of(table.operations().current());
+    this.marks = marks;
     this.zone = zone;
     this.completeMillis = marks.completeMillis();
   }
