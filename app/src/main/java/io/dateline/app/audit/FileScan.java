@@ -192,6 +192,9 @@ final class FileScan {
 
   private void readDirectory(String directory, Reading reading) throws IOException {
     Set<String> names = new TreeSet<>(Directories.namesIn(storage, directory));
+    if (storage.tables().isPresent()) {
+      reading.partition().ifPresent(Tally::noteNeverLoaded);
+    }
     for (String name : names) {
       String path = directory + "/" + name;
       String finished = finishedName(name);

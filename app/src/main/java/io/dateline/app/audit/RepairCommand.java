@@ -3,6 +3,7 @@ package io.dateline.app.audit;
 import io.dateline.app.cli.Printing;
 import io.dateline.app.ops.RouteOptions;
 import io.dateline.app.ops.StartedInterceptors;
+import io.dateline.iceberg.IcebergSink;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -53,7 +54,11 @@ public final class RepairCommand implements Callable<Integer> {
       for (int i = 0; i < trees.size(); i++) {
         Repair.Result result = lands ? repairs.get(i).land() : repairs.get(i).list();
         reports.add(
-            new RepairReport(result, lands, trees.get(i).destination().completion().text()));
+            new RepairReport(
+                result,
+                lands,
+                trees.get(i).destination().completion().text(),
+                trees.get(i).routes().get(0).sink() instanceof IcebergSink));
         if (!routes.wantsJson()) {
           out.print(i == 0 ? "" : "\n");
           reports.get(i).print(out);

@@ -10,7 +10,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** A repair's result, for people. */
-record RepairReport(Repair.Result result, boolean hasLanded, HoldText text) {
+record RepairReport(Repair.Result result, boolean hasLanded, HoldText text, boolean hasTables) {
   Findings.Verdict verdict() {
     if (total(Repair.Row::missing) > total(Repair.Row::landed)) {
       return Findings.Verdict.DIFFER;
@@ -42,10 +42,12 @@ record RepairReport(Repair.Result result, boolean hasLanded, HoldText text) {
               .map(Repair.Row::partition)
               .toList();
       out.println(
-          "Warning: files that a load such as LOAD DATA has moved look missing, and landing their events doubles them in the table."
-              + (moved.isEmpty()
-                  ? ""
-                  : " No ordinary file was left in " + Findings.few(moved) + "."));
+          hasTables
+              ? "Warning: rows that you have deleted or changed can look missing, and would be landed again."
+              : "Warning: files that a load such as LOAD DATA has moved look missing, and landing their events doubles them in the table."
+                  + (moved.isEmpty()
+                      ? ""
+                      : " No ordinary file was left in " + Findings.few(moved) + "."));
     }
     result.cleared().forEach(directory -> out.println("No longer held: " + directory));
     result.completion().describe().forEach(out::println);

@@ -67,6 +67,11 @@ final class Tally {
     hasFiles = true;
   }
 
+  /** No load takes the files of a table away, so an empty period lacks its events. */
+  void noteNeverLoaded() {
+    hasFiles = true;
+  }
+
   void noteVanishedFile() {
     hasLostFiles = true;
   }

@@ -169,8 +169,10 @@ public final class WaitCommand implements Callable<Integer> {
       throw new FatalException(
           "The sink "
               + route.name()
-              + " completes no partitions, so the wait would never end. Put the year in its hdfs.path"
-              + " and leave hdfs.complete on, or choose another with --sink.");
+              + " completes no partitions, so the wait would never end. Put the year in its path"
+              + " and leave "
+              + route.admin().holdText().keyPrefix()
+              + "complete on, or choose another with --sink.");
     }
   }
 

@@ -98,7 +98,8 @@ class RepairTest {
   private static String report(Repair.Result result, boolean hasLanded) {
     StringWriter text = new StringWriter();
     RepairReport report =
-        new RepairReport(result, hasLanded, new HoldText(ZoneOffset.UTC, "-f job.conf"));
+        new RepairReport(
+            result, hasLanded, new HoldText(ZoneOffset.UTC, "-f job.conf"), /* hasTables= */ false);
     report.print(new PrintWriter(text));
     return text + "exit " + report.verdict().exitCode();
   }

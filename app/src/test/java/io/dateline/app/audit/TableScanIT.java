@@ -81,6 +81,16 @@ class TableScanIT {
       scan.readAll(destination.readLedgers(storage), line -> {});
 
       assertThat(scan.files()).map(SeenFile::events).containsExactly(2L);
+      Scope nextDay =
+          new Scope(
+              destination.template(),
+              MIDNIGHT + DAY_MILLIS,
+              MIDNIGHT + 2 * DAY_MILLIS,
+              Duration.ZERO);
+      new FileScan(destination, storage, nextDay, spill)
+          .readAll(destination.readLedgers(storage), line -> {});
+      assertThat(nextDay.find(storage)).map(Tally::absence).containsExactly(Outcome.MISSING);
+
       // As if the last file had still been staged when it was read.
       String ledger = listing.ledgers().firstKey();
       StagedFile last = listing.files().findAny().orElseThrow();

@@ -6,6 +6,8 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dateline.api.metrics.Counters;
+import io.dateline.landing.ledger.Partition;
+import io.dateline.landing.ledger.PendingAction;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -230,6 +232,26 @@ class ColumnsIT {
           .singleElement()
           .asString()
           .contains("ods.t", "quarantine replay");
+    }
+  }
+
+  @Test
+  void aPeriodWhoseEventsWereAllQuarantinedIsOwedItsMarkerAfterAReplay() throws IOException {
+    try (Rig rig = new Rig(dir).start()) {
+      Partition day =
+          new Partition(
+              "/ods.t/dt=2022-06-07", "/ods.%{t}/dt=%Y-%m-%d", MIDNIGHT, "", Map.of(), true, false);
+      rig.ledger("agent")
+          .update(
+              state ->
+                  state.withCompletion(
+                      each ->
+                          each.with(
+                              List.of(
+                                  new PendingAction(PendingAction.Kind.QUARANTINED, day, "", 1)))));
+      rig.quarantineHolds().liftReplayed();
+      assertThat(rig.ledgers().actions())
+          .containsExactly(PendingAction.of(PendingAction.Kind.MARK, day));
     }
   }
 }

@@ -27,6 +27,7 @@ import io.dateline.landing.ledger.Ledger;
 import io.dateline.landing.ledger.Ledgers;
 import io.dateline.landing.ledger.Overview;
 import io.dateline.landing.ledger.Partition;
+import io.dateline.landing.mend.QuarantineHolds;
 import io.dateline.landing.path.PathTemplate;
 import io.dateline.landing.quarantine.QuarantinedEvent;
 import io.dateline.landing.sink.Destination;
@@ -303,5 +304,9 @@ final class Rig implements AutoCloseable {
           .map(HoldRow::message)
           .toList();
     }
+  }
+
+  QuarantineHolds quarantineHolds() {
+    return new QuarantineHolds(destination, destination.ledgersOn(storage));
   }
 }

@@ -1,7 +1,6 @@
 package io.dateline.landing.admin;
 
 import io.dateline.api.completion.Hold;
-import io.dateline.api.completion.HoldText;
 import io.dateline.api.completion.Sender;
 import io.dateline.api.support.Timer;
 import io.dateline.engine.completion.SenderTable;
@@ -41,17 +40,12 @@ record HoldRelease(Destination destination, Ledgers ledgers) {
     List<String> lines = new ArrayList<>(retireSenders(name, news));
     Optional<Tables> tables = ledgers.storage().tables();
     if (tables.isPresent() && new TableRestart(destination, ledgers, tables.get(), name).run()) {
-      HoldText text = destination.completion().text();
-      lines.add(
-          "what "
-              + name
-              + " has lost. It takes events again."
-              + CompletionView.read(destination, ledgers).rule().standingHolds().stream()
-                  .map(CompletionRule.Found::hold)
-                  .filter(hold -> hold.kind().holdsTable() && hold.name().equals(name))
-                  .distinct()
-                  .map(hold -> " It is not complete yet: " + text.of(hold))
-                  .collect(Collectors.joining()));
+      lines.add("what " + name + " has lost. It takes events again");
+      CompletionView.read(destination, ledgers).rule().standingHolds().stream()
+          .map(CompletionRule.Found::hold)
+          .filter(hold -> hold.kind().holdsTable() && hold.name().equals(name))
+          .distinct()
+          .forEach(hold -> news.accept("Still held: " + destination.completion().text().of(hold)));
     }
     for (Ledger ledger : ledgers.list()) {
       List<PendingAction> held =

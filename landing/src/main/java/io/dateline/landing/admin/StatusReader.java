@@ -66,7 +66,9 @@ record StatusReader(CompletionView view) {
     List<String> notes = new ArrayList<>(view.notesOnRetiredSenders());
     if (!view.destination().completion().takesPart()) {
       notes.add(
-          "This sink completes no partitions: its path has no year, or hdfs.complete is off.");
+          "This sink completes no partitions: its path has no year, or "
+              + view.destination().completion().text().keyPrefix()
+              + "complete is off.");
     }
     long commands =
         view.all()

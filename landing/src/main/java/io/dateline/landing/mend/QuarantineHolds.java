@@ -3,6 +3,7 @@ package io.dateline.landing.mend;
 import io.dateline.api.event.Event;
 import io.dateline.api.event.Headers;
 import io.dateline.api.event.Rejected;
+import io.dateline.landing.ledger.Ledger;
 import io.dateline.landing.ledger.LedgerState;
 import io.dateline.landing.ledger.Ledgers;
 import io.dateline.landing.ledger.Overview;
@@ -15,7 +16,9 @@ import io.dateline.landing.quarantine.QuarantinedEvent;
 import io.dateline.landing.sink.Destination;
 import io.dateline.landing.storage.Tables;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -48,11 +51,26 @@ public record QuarantineHolds(Destination destination, Ledgers ledgers) {
     if (unknown.within() == 0 && showsAllOf(before, quarantine)) {
       holds.removeIf(hold -> waiting.contains(Tables.nameOf(hold.partition().directory())));
       for (Map.Entry<String, LedgerState> ledger : before.ledgers().entrySet()) {
-        Mending.drop(
+        lift(
             ledgers.at(ledger.getKey()),
-            hold ->
-                holds.contains(hold) && ledger.getValue().completion().actions().contains(hold));
+            ledger.getValue().completion().actions().stream().filter(holds::contains).toList());
       }
+    }
+  }
+
+  /**
+   * The quarantine may have had all of a period's events, so that nothing else owes it a marker.
+   */
+  private void lift(Ledger ledger, List<PendingAction> holds) throws IOException {
+    List<PendingAction> markers = new ArrayList<>();
+    for (PendingAction hold : holds) {
+      if (hold.partition().marks() && !ledgers.marked().contains(hold.partition())) {
+        markers.add(PendingAction.of(PendingAction.Kind.MARK, hold.partition()));
+      }
+    }
+    if (!holds.isEmpty()) {
+      ledger.update(
+          state -> state.withCompletion(completion -> completion.without(holds).with(markers)));
     }
   }
 

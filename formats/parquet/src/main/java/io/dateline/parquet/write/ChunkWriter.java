@@ -79,10 +79,12 @@ public final class ChunkWriter {
     addLevels(repetition, leaf.maxDefinition());
     if (usesDictionary && dictionary != null) {
       int size = dictionary.size();
-int id = dictionary.idOf(bytes, start, end);
-ids.add(id);
-pagePlainBytes += prefixBytes + end - start;
-if (id == size) { bounds.include(bytes, start, end); }
+      int id = dictionary.idOf(bytes, start, end);
+      ids.add(id);
+      pagePlainBytes += prefixBytes + end - start;
+      if (id == size) {
+        bounds.include(bytes, start, end);
+      }
     } else {
       addPlain(bytes, start, end);
     }
@@ -124,8 +126,6 @@ if (id == size) { bounds.include(bytes, start, end); }
     }
     ids.addAll(run.ids, run.values);
   }
-
-  
 
   private void addPlain(byte[] bytes, int start, int end) {
     if (leaf.type() == Type.BOOLEAN) {
