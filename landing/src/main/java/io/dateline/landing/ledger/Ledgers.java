@@ -21,6 +21,8 @@ public final class Ledgers {
   private final FileSystemClock clock;
   private final Map<String, Ledger> byDirectory = new ConcurrentHashMap<>();
 
+  private volatile boolean isPaced = true;
+
   public Ledgers(Storage storage, String directory, Environment environment) {
     this.storage = storage;
     this.directory = directory;
@@ -43,6 +45,15 @@ public final class Ledgers {
 
   public FileSystemClock clock() {
     return clock;
+  }
+
+  /** Makes every {@link ReadingPace} due from now on, for tasks that get no later turn. */
+  public void stopPacing() {
+    isPaced = false;
+  }
+
+  boolean isPaced() {
+    return isPaced;
   }
 
   public Ledger named(String name) {

@@ -23,7 +23,7 @@ public final class ReadingPace {
   }
 
   public boolean isDue() {
-    return ledgers.environment().timer().millis() >= dueMillis;
+    return !ledgers.isPaced() || ledgers.environment().timer().millis() >= dueMillis;
   }
 
   /** Reads now, whether or not that is due. */

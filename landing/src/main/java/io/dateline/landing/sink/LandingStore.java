@@ -301,11 +301,14 @@ public final class LandingStore {
     }
   }
 
-  /** A merge that takes longer is left for the next start. */
-  void stopMergingAfter(Duration grace) {
+  /**
+   * Each task gets one more turn. A merge that outlasts {@code grace} is left for the next start.
+   */
+  void beginLastRound(Duration grace) {
     Optional.ofNullable(connection)
         .ifPresent(
             open -> {
+              open.ledgers().stopPacing();
               open.compaction().compactor().stopAfter(grace);
               open.tables().ifPresent(TableTasks::stopMaintaining);
             });

@@ -141,7 +141,7 @@ public final class TaskRunner implements Sink.Store {
 
   private void stop() throws InterruptedIOException {
     threads.shutdown();
-    store.stopMergingAfter(Duration.ofMillis(LAST_ROUND_MILLIS / 4));
+    store.beginLastRound(Duration.ofMillis(LAST_ROUND_MILLIS / 4));
     Thread lastRound = Environment.daemons(sinkName + "-last-round").newThread(this::lastRound);
     lastRound.start();
     try {

@@ -178,6 +178,13 @@ final class Landing {
     commit();
   }
 
+  /** Stops as an agent does, with a last round of the tasks. */
+  void close() throws IOException {
+    stop();
+    store.beginLastRound(Duration.ZERO);
+    store.run(LandingStore.Task.MARK);
+  }
+
   void settle() throws IOException {
     store.settle();
   }
