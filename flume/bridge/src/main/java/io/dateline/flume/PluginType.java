@@ -15,9 +15,10 @@ import java.util.Optional;
 
 /** Any interceptor whose builder is on the user's classpath. */
 public final class PluginType implements InterceptorType, SupportsTrial {
+  /** Its prefix keeps it apart from the keys that plugins have for themselves. */
   private static final Key<Integer> PARALLELISM =
       Key.withDefault(
-          "parallelism",
+          "dateline.parallelism",
           ValueType.intBetween(1, 256),
           "1",
           "How many instances run side by side, each on some of the batches. Raise it only if the interceptor needs no order, and shares no state between instances.");

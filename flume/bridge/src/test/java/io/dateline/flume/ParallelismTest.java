@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ParallelismTest {
   private static final String PLUGIN = BridgeAgent.PLUGINS + "Numbering";
@@ -31,9 +33,16 @@ class ParallelismTest {
     assertThat(configure("regex_extractor", withUsersClass).parallelism()).isEqualTo(1);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"8", "auto"})
+  void aPluginsOwnKeyMeansNothingToDateline(String value) {
+    assertThat(configure(PLUGIN, Map.of("parallelism", value)).parallelism()).isEqualTo(1);
+    assertThat(bridge.problems()).isEmpty();
+  }
+
   @Test
   void callsAtTheSameTimeGoToInstancesOfTheirOwn() {
-    Interceptor interceptor = configure(PLUGIN, Map.of("parallelism", "2"));
+    Interceptor interceptor = configure(PLUGIN, Map.of("dateline.parallelism", "2"));
     assertThat(interceptor.parallelism()).isEqualTo(2);
     interceptor.start();
     CompletableFuture<Batch> other =
