@@ -28,6 +28,11 @@ public interface Session {
   /** Waits until everything put is queued. For a source that is about to sleep. */
   default void flush() {}
 
+  /** Whether a batch that was put needs another call to be queued, which should then come soon. */
+  default boolean isIntercepting() {
+    return false;
+  }
+
   /** Asks the sinks to store everything put as soon as they can, since the source waits for it. */
   void requestCheckpoint();
 

@@ -48,6 +48,9 @@ final class HopSession implements ManagedSession {
   private final Deque<Reached> unacknowledged = new ArrayDeque<>();
   private long acknowledgedBatches;
 
+  /** Whether a release has left batches with the interceptors, for the source to read again. */
+  private boolean hasLeftBatches;
+
   /** For each queue, the streams in which it is still ahead of the source. */
   private @Nullable List<Map<String, Position>> ahead;
 
@@ -79,7 +82,7 @@ final class HopSession implements ManagedSession {
   @Override
   public State state() {
     synchronized (monitor) {
-      State state = dispatcher.hasGivenUp() ? State.FAILED : State.RELEASED;
+      State state = dispatcher.hasGivenUp() || hasLeftBatches ? State.FAILED : State.RELEASED;
       for (BranchQueue queue : queues) {
         State own = queue.state();
         if (PRECEDENCE.indexOf(own) < PRECEDENCE.indexOf(state)) {
@@ -151,13 +154,16 @@ final class HopSession implements ManagedSession {
   public void flush() {
     try {
       while (!intercepting.isEmpty()) {
-        if (monitor.await(() -> intercepting.canHandOn(events -> true), FLUSH_STEP)) {
-          intercepting.handOn();
-        }
+        flushUntil(monitor.now().plus(FLUSH_STEP));
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  @Override
+  public boolean isIntercepting() {
+    return !intercepting.isEmpty();
   }
 
   @Override
@@ -170,13 +176,15 @@ final class HopSession implements ManagedSession {
 
   @Override
   public boolean awaitStored(Duration timeout) throws InterruptedException {
-    flush();
+    Duration deadline = monitor.now().plus(timeout);
+    flushUntil(deadline);
     BooleanSupplier allStored =
         () ->
             intercepting.isEmpty()
                 && storedBatches() == acknowledgedBatches + unacknowledged.size();
     synchronized (monitor) {
-      monitor.await(() -> allStored.getAsBoolean() || state() == State.FAILED, timeout);
+      monitor.await(
+          () -> allStored.getAsBoolean() || state() == State.FAILED, deadline.minus(monitor.now()));
       return allStored.getAsBoolean();
     }
   }
@@ -213,11 +221,14 @@ final class HopSession implements ManagedSession {
 
   @Override
   public State release(Duration timeout) throws InterruptedException {
-    flush();
+    Duration deadline = monitor.now().plus(timeout);
+    flushUntil(deadline);
     synchronized (monitor) {
-      monitor.await(() -> !dispatcher.isStoring(), timeout);
+      hasLeftBatches |= intercepting.discard();
+      monitor.await(() -> !dispatcher.isStoring(), deadline.minus(monitor.now()));
       beginRelease();
-      monitor.await(() -> queues.stream().allMatch(BranchQueue::isOver), timeout);
+      monitor.await(
+          () -> queues.stream().allMatch(BranchQueue::isOver), deadline.minus(monitor.now()));
       return state();
     }
   }
@@ -236,6 +247,15 @@ final class HopSession implements ManagedSession {
     synchronized (monitor) {
       dispatcher.giveUp();
       queues.forEach(BranchQueue::beginRelease);
+    }
+  }
+
+  private void flushUntil(Duration deadline) throws InterruptedException {
+    while (!intercepting.isEmpty()
+        && monitor.now().compareTo(deadline) <= 0
+        && monitor.await(
+            () -> intercepting.canHandOn(events -> true), deadline.minus(monitor.now()))) {
+      intercepting.handOn();
     }
   }
 
@@ -293,6 +313,9 @@ final class HopSession implements ManagedSession {
   }
 
   private Optional<IOException> givenUp() {
+    if (hasLeftBatches) {
+      return Optional.of(new IOException("The interceptors have not finished in time."));
+    }
     return dispatcher.hasGivenUp()
         ? Optional.of(new IOException("A channel has not stored the events that require it."))
         : Optional.empty();

@@ -89,11 +89,14 @@ final class InterceptorPool {
     return task;
   }
 
-  /** Its threads end once they have nothing to do. */
-  void close() {
+  /** Ends its threads. It waits for calls that a release has left behind. */
+  void close() throws InterruptedException {
     synchronized (monitor) {
       isClosed = true;
       monitor.changed();
+      while (unfinished > 0) {
+        monitor.await(() -> unfinished == 0, IDLE_WAIT);
+      }
     }
   }
 
@@ -102,6 +105,9 @@ final class InterceptorPool {
       task.run();
       synchronized (monitor) {
         unfinished--;
+        if (isClosed) {
+          monitor.changed();
+        }
       }
       onResult.run();
     }

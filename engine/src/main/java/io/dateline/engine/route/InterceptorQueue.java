@@ -79,6 +79,16 @@ final class InterceptorQueue {
     bytes -= oldest.bytes();
   }
 
+  /** Drops every batch, and tells whether there was one. A call that has begun runs to its end. */
+  boolean discard() {
+    boolean hadAny = !pending.isEmpty();
+    pending.forEach(each -> each.result().cancel(/* mayInterruptIfRunning= */ false));
+    pending.clear();
+    events = 0;
+    bytes = 0;
+    return hadAny;
+  }
+
   private static Batch resultOf(Future<Batch> finished) {
     try {
       return finished.get();

@@ -22,6 +22,7 @@ import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class InterceptorPoolTest {
   private static final int THREADS = 3;
@@ -92,6 +93,25 @@ class InterceptorPoolTest {
     assertThat(sink.numbers()).startsWith(0L);
   }
 
+  /** Kafka gives a rebalance only so long. */
+  @Test
+  @Timeout(60)
+  void aReleaseLeavesWhatOutlastsItToBeReadAgain() {
+    CompletableFuture<Void> released = new CompletableFuture<>();
+    Numbers source = new Numbers(3 * Numbers.BATCH);
+    source.afterFirstBatch =
+        wasPublished -> {
+          assertThat(wasPublished).isFalse();
+          released.complete(null);
+        };
+    Agent agent = agent(source, new Watching(THREADS, batch -> released.join()));
+    CompletableFuture<Void> end = agent.start();
+    until(() -> source.acknowledged.get() == source.limit.get());
+    agent.stop();
+    end.join();
+    assertThat(sink.numbers()).isEqualTo(Numbers.below(source.limit.get()));
+  }
+
   @Test
   void aFailureOnThePoolEndsTheAgentAndNoLaterBatchPasses() {
     Agent agent =
@@ -109,12 +129,12 @@ class InterceptorPoolTest {
   }
 
   @Test
-  void theQueueIsBoundedInBatchesAndInBytes() {
+  void theQueueIsBoundedInBatchesAndInBytes() throws InterruptedException {
     assertThat(batchesThatFit(Long.MAX_VALUE)).isEqualTo(2 * THREADS);
     assertThat(batchesThatFit(2 * Numbered.batch("a", 0, 1).heapBytes())).isEqualTo(2);
   }
 
-  private int batchesThatFit(long maxBytes) {
+  private int batchesThatFit(long maxBytes) throws InterruptedException {
     Hop hop = plan(new Numbers(0), new Watching(THREADS, batch -> {})).fromSources().get(0);
     InterceptorPool pool = new InterceptorPool(hop, Scheduler.SYSTEM, () -> {});
     InterceptorQueue queue = new InterceptorQueue(pool, maxBytes, (batch, received) -> {});

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 /**
@@ -30,6 +31,11 @@ final class Numbers implements Source {
   final AtomicLong acknowledged = new AtomicLong();
   final AtomicLong steps = new AtomicLong();
   final AtomicLong limit;
+
+  /**
+   * If set, it releases its first session after one batch, and tells whether that was published.
+   */
+  volatile Consumer<Boolean> afterFirstBatch;
 
   Numbers(long limit) {
     this.limit = new AtomicLong(limit);
@@ -89,6 +95,10 @@ final class Numbers implements Source {
               LongStream.range(next, next + BATCH).mapToObj(Numbers::event).toList();
           next += BATCH;
           session.put(Batch.of("s", Position.at(next), events));
+          if (afterFirstBatch != null) {
+            afterFirstBatch.accept(release(stepWait));
+            afterFirstBatch = null;
+          }
         } else {
           session.requestCheckpoint();
           session.awaitStored(stepWait);

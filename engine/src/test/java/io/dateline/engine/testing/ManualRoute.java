@@ -42,6 +42,7 @@ public final class ManualRoute implements SourceContext {
    */
   public boolean hasLaggard;
 
+  public boolean isIntercepting;
   public int capacity = 10_000;
 
   private final Map<String, Map<String, Position>> positionsByScope;
@@ -205,6 +206,11 @@ public final class ManualRoute implements SourceContext {
       if (state == State.OPEN) {
         unstored.add(batch);
       }
+    }
+
+    @Override
+    public boolean isIntercepting() {
+      return isIntercepting;
     }
 
     @Override

@@ -149,6 +149,10 @@ public final class Assignment {
     requireNonNull(session).put(batch);
   }
 
+  boolean isIntercepting() {
+    return requireNonNull(session).isIntercepting();
+  }
+
   /** Whether the sinks have all that was read of the partition. */
   boolean isStored(TopicPartition partition) {
     Long offset = handedOn.get(partition);

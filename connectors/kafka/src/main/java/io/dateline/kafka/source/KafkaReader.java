@@ -44,6 +44,10 @@ public final class KafkaReader extends SessionLoop implements ConsumerRebalanceL
   private static final Logger LOG = LoggerFactory.getLogger(KafkaReader.class);
 
   private static final Duration FAULT_WAIT = Duration.ofSeconds(1);
+
+  /** Only this thread can queue a batch that the interceptors have finished. */
+  private static final Duration SHORT_POLL = Duration.ofMillis(10);
+
   private static final Duration CLOSE_WAIT = Duration.ofSeconds(10);
 
   /** The group waits too. Past this, the next owner fences this agent's writer instead. */
@@ -270,7 +274,8 @@ public final class KafkaReader extends SessionLoop implements ConsumerRebalanceL
             .toList());
     long startNanos = System.nanoTime();
     try {
-      ConsumerRecords<byte[], byte[]> records = consumer.poll(stepWait);
+      ConsumerRecords<byte[], byte[]> records =
+          consumer.poll(reading.isIntercepting() ? SHORT_POLL : stepWait);
       long pollMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
       counters.add(GET_TIMER, pollMillis);
       counters.add(EMPTY_COUNT, records.isEmpty() ? 1 : 0);

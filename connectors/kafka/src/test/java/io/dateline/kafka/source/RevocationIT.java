@@ -2,18 +2,11 @@ package io.dateline.kafka.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.dateline.api.Host;
-import io.dateline.api.config.Problems;
-import io.dateline.api.config.Settings;
 import io.dateline.engine.testing.ManualRoute;
 import io.dateline.kafka.Brokers;
-import io.dateline.kafka.KafkaSourceType;
-import io.dateline.kafka.client.BoundedValues;
-import io.dateline.kafka.client.Cluster;
 import io.dateline.testkit.KafkaBroker;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.MockConsumer;
@@ -41,31 +34,8 @@ class RevocationIT {
     kafka.createTopic(topic, 2);
     TopicPartition kept = new TopicPartition(topic, 0);
     Racing consumer = new Racing(overtaken, kept);
-    consumer.subscribe(List.of(topic));
-    consumer.rebalance(kafka.endOffsets(topic).keySet());
-    consumer.updateBeginningOffsets(kafka.endOffsets(topic));
-    Settings settings =
-        Settings.of(
-            "test",
-            Map.of("kafka.bootstrap.servers", kafka.bootstrapServers(), "kafka.topics", topic),
-            new Problems());
-    KafkaSource source =
-        (KafkaSource)
-            new KafkaSourceType()
-                .configure("in", settings, new Host(List.of(), Map.of()))
-                .orElseThrow();
     ManualRoute route = new ManualRoute();
-    KafkaReader reader =
-        new KafkaReader(
-            source,
-            consumer,
-            new MetadataWatch(),
-            new BoundedValues(1),
-            new ReplayPace(),
-            new Cluster(source.clients().connection(), topic),
-            route,
-            route.counters(),
-            1);
+    KafkaReader reader = MockReaders.on(consumer, kafka, topic, route);
 
     try {
       for (int step = 0; step < 3; step++) {
