@@ -58,10 +58,10 @@ class ManyLedgersTest {
     world.produce("own-0", 10, JUNE_7);
     world.produce("own-0", 200, JUNE_7 + DAY);
     Landing agent = new Landing(world, "own", List.of("own-0"), "hdfs.rollCount=7");
-// The first round seals the day. The second looks for markers while a file is still listed.
-agent.run(Duration.ofSeconds(30));
-assertThat(world.linesUnder(DAY_DIRECTORY)).hasSize(10);
-assertThat(world.isMarked(DAY_DIRECTORY)).isFalse();
+    // The first round seals the day. The second looks for markers while a file is still listed.
+    agent.run(Duration.ofSeconds(30));
+    assertThat(world.linesUnder(DAY_DIRECTORY)).hasSize(10);
+    assertThat(world.isMarked(DAY_DIRECTORY)).isFalse();
     agent.close();
     assertThat(world.isMarked(DAY_DIRECTORY)).isTrue();
   }
