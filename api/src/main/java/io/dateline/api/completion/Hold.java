@@ -76,7 +76,7 @@ public record Hold(Kind kind, String name, String detail, long millis) {
     TABLE_ROLLED_BACK,
     /**
      * The table {@code name} goes on after that. Its periods that end from {@code millis} to the
-     * milliseconds in {@code detail} may lack events.
+     * instant {@code detail} may lack events.
      */
     TABLE_INCOMPLETE,
     /** The table {@code name} could not be written, so the quarantine has {@code detail}. */

@@ -93,8 +93,9 @@ public record HoldText(ZoneId zone, String flags, String keyPrefix) {
       case TABLE_INCOMPLETE ->
           "the table "
               + name
-              + " was rolled back or dropped, and may lack events before "
-              + time(Long.parseLong(detail));
+              + " was rolled back or dropped, and may lack events from the period that ends at "
+              + time(hold.millis())
+              + " onwards";
       case TABLE_REFUSED ->
           "the table "
               + name
@@ -173,8 +174,7 @@ public record HoldText(ZoneId zone, String flags, String keyPrefix) {
       case TABLE_INCOMPLETE ->
           "From Kafka, `%s --yes` lands them. To do without, or once they are landed from log files, run `%s`."
               .formatted(
-                  repairOf(hold.millis(), Long.parseLong(hold.detail())),
-                  command("retire", hold.name() + "/*"));
+                  repairOf(hold.millis(), hold.detail()), command("retire", hold.name() + "/*"));
       case TABLE_REFUSED ->
           "`%s` says why. Mend that, and run `%s`. To do without them, run `%s`."
               .formatted(
@@ -183,7 +183,7 @@ public record HoldText(ZoneId zone, String flags, String keyPrefix) {
                   command("retire", hold.name() + "/*"));
       case LOST_FILES ->
           "From Kafka, `%s` lists what it lacks. From log files, land that and then run %s."
-              .formatted(repairOf(hold.millis(), hold.millis()), retire);
+              .formatted(repairOf(hold.millis(), isoOf(hold.millis())), retire);
       case MENDING ->
           "If it has stopped, run it again or, to accept the partition as it is, run "
               + retire
@@ -200,14 +200,12 @@ public record HoldText(ZoneId zone, String flags, String keyPrefix) {
   }
 
   /** For the partitions that end from one time to the other. */
-  private String repairOf(long firstEndMillis, long lastEndMillis) {
-    DateTimeFormatter iso = DateTimeFormatter.ISO_OFFSET_DATE_TIME.withZone(zone);
-    return command(
-        "repair",
-        "--from",
-        iso.format(Instant.ofEpochMilli(firstEndMillis).minusSeconds(1)),
-        "--to",
-        iso.format(Instant.ofEpochMilli(lastEndMillis)));
+  private String repairOf(long firstEndMillis, String lastEnd) {
+    return command("repair", "--from", isoOf(firstEndMillis - 1000), "--to", lastEnd);
+  }
+
+  private String isoOf(long millis) {
+    return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(Instant.ofEpochMilli(millis).atZone(zone));
   }
 
   private static String waitingFor(String sender, String reads) {

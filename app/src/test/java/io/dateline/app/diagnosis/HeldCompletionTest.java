@@ -42,7 +42,9 @@ class HeldCompletionTest extends DiagnosisCase {
   @ParameterizedTest
   @EnumSource(Hold.Kind.class)
   void everyHoldOfAnOverduePartitionIsAFinding(Hold.Kind kind) {
-    agent.hold = new Hold(kind, "it's", "db.t", 1);
+    agent.hold =
+        new Hold(
+            kind, "it's", kind == Hold.Kind.TABLE_INCOMPLETE ? "2022-06-08T16:00:00Z" : "db.t", 1);
     agent.addPartition("/logs/2022-06-06", 60, 1);
     agent.run(70);
     expect(kind == Hold.Kind.LOST_FILES ? Finding.Kind.EVENTS_LOST : Finding.Kind.COMPLETION_HELD);

@@ -275,7 +275,7 @@ class LostCommitsIT {
           .contains(
               "repair",
               "--from 2022-06-0" + (isDropped ? 7 : 8),
-              "--to 2022-06-09T00:00",
+              "--to 2022-06-08T16:00:00Z",
               "'ods.t/*'");
       assertThat(rig.retire("ods.t")).isEmpty();
       assertThat(rig.retire("ods.t/*")).hasSize(isDropped ? 2 : 1);

@@ -4,6 +4,7 @@ import io.dateline.api.completion.Hold;
 import io.dateline.api.support.Text;
 import io.dateline.landing.ledger.PendingAction;
 import io.dateline.landing.storage.Tables;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -38,7 +39,11 @@ final class TableHolds {
     }
     LongSummaryStatistics ends =
         alike.stream().mapToLong(action -> action.partition().endMillis()).summaryStatistics();
-    return new Hold(Hold.Kind.TABLE_INCOMPLETE, table, Long.toString(ends.getMax()), ends.getMin());
+    return new Hold(
+        Hold.Kind.TABLE_INCOMPLETE,
+        table,
+        Instant.ofEpochMilli(ends.getMax()).toString(),
+        ends.getMin());
   }
 
   private static String tableOf(PendingAction action) {
