@@ -2,14 +2,12 @@ package io.dateline.landing.ledger;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,7 +15,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Group commit: lets one record carry the checkpoints of many writers, so that the busier a ledger
  * is, the more each update does. A writer that loses a race, or finds others waiting, leaves its
- * checkpoint in a small file beside the records. The first in the queue commits them all.
+ * checkpoint in a small file beside the records. The first in the queue commits them all, and then
+ * deletes their files, its own last. The others only watch that one file, so however long they
+ * wait, each reads one record.
  *
  * <p>The record stays the only authority. A queued checkpoint is applied only to a state that lists
  * its writer at the beat before, so it counts at most once, in order, and never after a fence. That
@@ -27,32 +27,16 @@ import org.slf4j.LoggerFactory;
 final class CheckpointQueue {
   private static final Logger LOG = LoggerFactory.getLogger(CheckpointQueue.class);
 
-  /** The file has the second suffix while it is being written. */
-  private static final Pattern NAME = Pattern.compile("_(\\w+)-(\\d{1,18})\\.queued(\\.aside)?");
+  /** Those at the back look less often, so that a long queue makes few more calls. */
+  private static final long LOOK_MILLIS = 60;
 
-  /** Those at the back look less often, so that a long queue makes few more listings. */
-  private static final long LOOK_MILLIS = 80;
-
-  private static final long LOOK_MILLIS_PER_PLACE = 15;
+  private static final long LOOK_MILLIS_PER_PLACE = 8;
 
   /** Each writer ahead, who may be dead, gets this long to commit, and more for a longer queue. */
   private static final long TURN_MILLIS = 500;
 
   private static final long TURN_MILLIS_PER_WRITER = 20;
   private static final long MAX_WAIT_MILLIS = 20_000;
-
-  private record Queued(String name, String writer, long beat, boolean isWhole) {
-    boolean isNextIn(LedgerState state) {
-      WriterState listed = state.writers().get(writer);
-      return isWhole && listed != null && listed.beat() + 1 == beat;
-    }
-
-    /** One that has just been committed is left for its writer to delete. */
-    boolean isLeftOver(LedgerState state) {
-      WriterState listed = state.writers().get(writer);
-      return listed == null || listed.beat() > beat;
-    }
-  }
 
   private final Ledgers ledgers;
   private final Ledger ledger;
@@ -71,52 +55,10 @@ final class CheckpointQueue {
    * @param transition applies {@code own}, if its writer is the one to commit
    */
   LedgerState commit(Checkpoint own, Ledger.Transition transition) throws IOException {
-    Queued entry =
-        new Queued(
-            "_" + own.writer() + "-" + own.heartbeat().beat() + ".queued",
-            own.writer(),
-            own.heartbeat().beat(),
-            true);
-    Map<Queued, Checkpoint> others = new LinkedHashMap<>();
-    boolean isQueued = false;
-    long waitedMillis = 0;
-    int lostRaces = 0;
-    Ledger.Reading current = ledger.readNewest();
-    LedgerState state = current.state();
-    while (!own.isIn(state)) {
-      List<Queued> queue = queuedIn(current).filter(nextIn(state)).toList();
-      long place = queue.stream().takeWhile(each -> !each.equals(entry)).count();
-      long turnMillis = TURN_MILLIS + queue.size() * TURN_MILLIS_PER_WRITER;
-      boolean tries =
-          !entry.isNextIn(state) || waitedMillis >= Math.min(MAX_WAIT_MILLIS, place * turnMillis);
-      if (tries) {
-        queue.stream()
-            .filter(each -> !each.equals(entry))
-            .forEach(each -> others.computeIfAbsent(each, this::read));
-      }
-      long begunMillis = ledgers.environment().timer().millis();
-      Optional<LedgerState> committed =
-          tries
-              ? ledger.tryUpdate(current, before -> carry(others, transition.apply(before)))
-              : Optional.empty();
-      if (committed.isPresent()) {
-        state = committed.get();
-        deleteLeftOvers(current, state);
-        break;
-      }
-      if (!isQueued) {
-        ledgers.storage().writeAtomically(pathOf(entry), format.encode(own));
-        isQueued = true;
-      }
-      if (tries) {
-        ledger.backOff(++lostRaces, begunMillis);
-      } else {
-        waitedMillis += pauseAt(place);
-      }
-      current = ledger.readAgain(current);
-      state = current.state();
-    }
-    if (isQueued) {
+    Commit commit = new Commit(own);
+    LedgerState state = commit.run(transition);
+    QueueEntry entry = commit.entry;
+    if (entry != null) {
       // Another's record can be read before its name is durable. This comes after that name.
       ledgers.storage().delete(pathOf(entry));
       ledgers.storage().syncDeletions(ledger.recordsDirectory());
@@ -124,65 +66,129 @@ final class CheckpointQueue {
     return state;
   }
 
-  private LedgerState carry(Map<Queued, Checkpoint> others, LedgerState before) {
-    LedgerState state = before;
-    for (Map.Entry<Queued, Checkpoint> other : others.entrySet()) {
-      try {
-        state =
-            other.getKey().isNextIn(state)
-                ? other.getValue().applyTo(state, ledgers.marked())
-                : state;
-      } catch (IOException e) {
-        LOG.debug("{} is left to its writer", pathOf(other.getKey()), e);
+  private final class Commit {
+    private final Checkpoint own;
+    private final Map<QueueEntry, Checkpoint> others = new ConcurrentHashMap<>();
+
+    /** Those who have had their turn, and are not waited for again. */
+    private final Set<QueueEntry> overdue = new HashSet<>();
+
+    private @Nullable QueueEntry entry;
+
+    Commit(Checkpoint own) {
+      this.own = own;
+    }
+
+    LedgerState run(Ledger.Transition transition) throws IOException {
+      for (int lostRaces = 1; ; lostRaces++) {
+        Register.Listing listing = awaitTurn();
+        long begunMillis = ledgers.environment().timer().millis();
+        Ledger.Reading current = ledger.read(listing);
+        if (own.isIn(current.state())) {
+          return current.state();
+        }
+        List<QueueEntry> queue =
+            QueueEntry.among(current.names()).stream().filter(each -> !each.equals(entry)).toList();
+        load(queue.stream().filter(each -> each.isNextIn(current.state())).toList());
+        Optional<LedgerState> committed =
+            ledger.tryUpdate(current, before -> carry(queue, transition.apply(before)));
+        if (committed.isPresent()) {
+          delete(queue.stream().filter(each -> each.isSpentIn(committed.get())).toList());
+          return committed.get();
+        }
+        if (entry == null) {
+          enqueue(QueueEntry.among(ledger.list().names()));
+        }
+        ledger.backOff(lostRaces, begunMillis);
       }
     }
-    return state;
-  }
 
-  private @Nullable Checkpoint read(Queued queued) {
-    try (InputStream in = ledgers.storage().open(pathOf(queued))) {
-      return format.decode(in.readAllBytes(), pathOf(queued));
-    } catch (IOException e) {
-      LOG.debug("{} is left to its writer", pathOf(queued), e);
-      return null;
-    }
-  }
-
-  private long pauseAt(long place) {
-    long millis = LOOK_MILLIS + place * LOOK_MILLIS_PER_PLACE;
-    ledgers.environment().pauseMillis().accept(millis);
-    return millis;
-  }
-
-  private void deleteLeftOvers(Ledger.Reading listed, LedgerState committed) {
-    try {
-      for (Queued each : queuedIn(listed).filter(it -> it.isLeftOver(committed)).toList()) {
-        ledgers.storage().delete(pathOf(each));
+    /** Returns a fresh listing once this writer is first, out of patience, or out of the queue. */
+    private Register.Listing awaitTurn() throws IOException {
+      while (true) {
+        Register.Listing listing = ledger.list();
+        List<QueueEntry> queue = QueueEntry.among(listing.names());
+        List<QueueEntry> ahead =
+            queue.stream()
+                .takeWhile(each -> !each.equals(entry))
+                .filter(QueueEntry::isWhole)
+                .toList();
+        boolean isServed = entry != null && !queue.contains(entry);
+        if (isServed || ahead.isEmpty() || overdue.contains(ahead.get(0))) {
+          return listing;
+        }
+        QueueEntry waiting = entry == null ? enqueue(queue) : entry;
+        long turnMillis = TURN_MILLIS + queue.size() * TURN_MILLIS_PER_WRITER;
+        if (!movesInTime(ahead, waiting, turnMillis)) {
+          overdue.add(ahead.get(0));
+        }
       }
-    } catch (IOException e) {
-      LOG.debug("The next checkpoint will prune {}", ledger.recordsDirectory(), e);
+    }
+
+    private QueueEntry enqueue(List<QueueEntry> queue) throws IOException {
+      QueueEntry last = QueueEntry.behind(queue, own);
+      ledgers.storage().writeAtomically(pathOf(last), format.encode(own));
+      entry = last;
+      return last;
+    }
+
+    private void load(List<QueueEntry> waiting) {
+      ledgers
+          .environment()
+          .tryEach(
+              waiting.stream().filter(each -> !others.containsKey(each)).toList(),
+              each -> others.put(each, read(each)))
+          .forEach((each, e) -> LOG.debug("{} is left to its writer", pathOf(each), e));
+    }
+
+    private LedgerState carry(List<QueueEntry> queue, LedgerState before) {
+      LedgerState state = before;
+      for (QueueEntry each : queue) {
+        Checkpoint other = others.get(each);
+        try {
+          if (other != null && each.isNextIn(state)) {
+            state = other.applyTo(state, ledgers.marked());
+          }
+        } catch (IOException e) {
+          LOG.debug("{} is left to its writer", pathOf(each), e);
+        }
+      }
+      return state;
     }
   }
 
-  private static Predicate<Queued> nextIn(LedgerState state) {
-    return each -> each.isNextIn(state);
+  private boolean movesInTime(List<QueueEntry> ahead, QueueEntry own, long turnMillis)
+      throws IOException {
+    long lookMillis = LOOK_MILLIS + ahead.size() * LOOK_MILLIS_PER_PLACE;
+    long patienceMillis = Math.min(MAX_WAIT_MILLIS, ahead.size() * turnMillis);
+    for (long waitedMillis = 0; waitedMillis < patienceMillis; waitedMillis += lookMillis) {
+      ledgers.environment().pauseMillis().accept(lookMillis);
+      // After the first one's turn another may commit, and leave a file that it cannot read.
+      if (isGone(ahead.get(0)) || (waitedMillis >= turnMillis && isGone(own))) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  private static Stream<Queued> queuedIn(Ledger.Reading reading) {
-    return reading.names().stream()
-        .sorted()
-        .map(NAME::matcher)
-        .filter(Matcher::matches)
-        .map(
-            name ->
-                new Queued(
-                    name.group(),
-                    name.group(1),
-                    Long.parseLong(name.group(2)),
-                    name.group(3) == null));
+  private boolean isGone(QueueEntry entry) throws IOException {
+    return !ledgers.storage().exists(pathOf(entry));
   }
 
-  private String pathOf(Queued queued) {
-    return ledger.recordsDirectory() + "/" + queued.name();
+  private Checkpoint read(QueueEntry entry) throws IOException {
+    try (InputStream in = ledgers.storage().open(pathOf(entry))) {
+      return format.decode(in.readAllBytes(), pathOf(entry));
+    }
+  }
+
+  private void delete(List<QueueEntry> spent) {
+    ledgers
+        .environment()
+        .tryEach(spent, each -> ledgers.storage().delete(pathOf(each)))
+        .forEach((each, e) -> LOG.debug("The next checkpoint will delete {}", pathOf(each), e));
+  }
+
+  private String pathOf(QueueEntry entry) {
+    return ledger.recordsDirectory() + "/" + entry.name();
   }
 }

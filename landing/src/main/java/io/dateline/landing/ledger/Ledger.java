@@ -173,26 +173,28 @@ public final class Ledger {
   }
 
   Reading readNewest() throws IOException {
-    return readAgain(new Reading(0, 0, StateFormat.Stored.EMPTY, List.of()));
+    return read(list());
   }
 
-  /** It only lists, if the record of a moment ago is still the newest. */
-  Reading readAgain(Reading last) throws IOException {
+  Register.Listing list() throws IOException {
+    long seen = seenNumber.get();
+    Register.Listing listing = records.list();
+    if (listing.newest() < seen) {
+      requireGone(seen);
+    }
+    return listing;
+  }
+
+  /** Reads the newest record of a listing that has just been made, or else a later one. */
+  Reading read(Register.Listing fresh) throws IOException {
     for (int attempt = 1; ; attempt++) {
-      long seen = seenNumber.get();
-      Register.Listing listing = records.list();
+      Register.Listing listing = attempt == 1 ? fresh : list();
       long newest = listing.newest();
-      if (newest < seen) {
-        requireGone(seen);
-      }
       long firstFormat = newest == 0 ? newestOfFirstFormat() : 0;
       try {
         StateFormat.Stored stored = StateFormat.Stored.EMPTY;
         if (newest > 0) {
-          stored =
-              newest == last.number()
-                  ? last.stored()
-                  : format.decode(records.read(newest), records.pathOf(newest));
+          stored = format.decode(records.read(newest), records.pathOf(newest));
         } else if (firstFormat > 0) {
           stored =
               format.decode(

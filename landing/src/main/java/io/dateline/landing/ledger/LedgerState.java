@@ -32,8 +32,9 @@ public record LedgerState(
       new LedgerState("", "", Map.of(), Map.of(), List.of(), Completion.EMPTY, Map.of());
 
   public LedgerState {
-    streams = Collections.unmodifiableMap(new TreeMap<>(streams));
-    writers = Collections.unmodifiableMap(new TreeMap<>(writers));
+    // A map that is known to be sorted is copied without comparing its keys.
+    streams = Collections.unmodifiableSortedMap(new TreeMap<>(streams));
+    writers = Collections.unmodifiableSortedMap(new TreeMap<>(writers));
     orphans = List.copyOf(orphans);
     tables = Collections.unmodifiableMap(new TreeMap<>(tables));
   }

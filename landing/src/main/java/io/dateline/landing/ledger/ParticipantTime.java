@@ -23,7 +23,7 @@ public record ParticipantTime(Map<String, Active> active, long idleMillis, long 
   public record Active(StreamTime time, long update) {}
 
   public ParticipantTime {
-    active = Collections.unmodifiableMap(new TreeMap<>(active));
+    active = Collections.unmodifiableSortedMap(new TreeMap<>(active));
   }
 
   /** The active stream that is furthest behind. */

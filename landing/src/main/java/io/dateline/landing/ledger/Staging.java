@@ -18,6 +18,9 @@ final class Staging {
   /** Version 1 staged here, under names with no underscore. */
   private static final String FIRST_DIRECTORY = "/staging";
 
+  /** A listing holds all writers' files, and this many of them cost about as much as one call. */
+  private static final long NAMES_PER_CALL = 20;
+
   private final Storage storage;
   private final Ledger ledger;
 
@@ -38,8 +41,10 @@ final class Staging {
   /** The names of those of the files that are not there. */
   Set<String> missing(Collection<StagedFile> files) throws IOException {
     Set<String> missing = new TreeSet<>();
+    boolean asksForEach =
+        files.isEmpty() || ledger.recent().files().count() > NAMES_PER_CALL * files.size();
     Set<String> listed =
-        files.isEmpty() ? Set.of() : Set.copyOf(storage.list(ledger.directory() + DIRECTORY));
+        asksForEach ? Set.of() : Set.copyOf(storage.list(ledger.directory() + DIRECTORY));
     for (StagedFile file : files) {
       if (!listed.contains(file.name()) && !storage.exists(pathOf(file.name()))) {
         missing.add(file.name());

@@ -12,11 +12,14 @@ import io.dateline.api.event.Position;
 import io.dateline.landing.storage.MemoryStorage;
 import io.dateline.landing.storage.Storage;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -55,6 +58,12 @@ class CheckpointQueueTest {
         }
 
         @Override
+        public InputStream open(String path) throws IOException {
+          recordsRead += path.matches(".*/_ledger/.*json") ? 1 : 0;
+          return super.open(path);
+        }
+
+        @Override
         public boolean nameExclusively(String path, String newPath) {
           runNext(beforeNaming);
           return super.nameExclusively(path, newPath);
@@ -69,6 +78,7 @@ class CheckpointQueueTest {
           Runnable::run,
           Runnable::run);
   private final Ledgers ledgers = new Ledgers(disk, "/out/_dateline", environment);
+  private int recordsRead;
   private Membership slow;
   private Membership quick;
 
@@ -99,6 +109,42 @@ class CheckpointQueueTest {
     advance(slow, "slow", 7);
 
     assertThat(slow.lastSeen().writers()).containsKey(slow.id());
+  }
+
+  @Test
+  void aWriterReadsNoRecordWhileItWaits() throws IOException {
+    beforeNaming.clear();
+    disk.write(slow.ledger().recordsDirectory() + "/_dead-2.queued", new byte[0]);
+    int updates = 5;
+    whilePaused.addAll(Collections.nCopies(updates, () -> quick.update(state -> state)));
+    recordsRead = 0;
+
+    advance(slow, "slow", 7);
+
+    assertThat(whilePaused).isEmpty();
+    assertThat(recordsRead).isEqualTo(updates + 1);
+    assertThat(queued()).isEmpty();
+  }
+
+  @Test
+  void aNewcomerJoinsTheQueueAtItsEnd() throws IOException {
+    beforeNaming.clear();
+    disk.write(slow.ledger().recordsDirectory() + "/_zz-2.9.queued", new byte[0]);
+    List<QueueEntry> queue = new ArrayList<>();
+    whilePaused.add(() -> queue.addAll(QueueEntry.among(slow.ledger().list().names())));
+
+    advance(slow, "slow", 7);
+
+    assertThat(queue).extracting(QueueEntry::writer).containsExactly("zz", slow.id());
+  }
+
+  @Test
+  void aWriterWhoseFileIsDeletedCommitsByItself() throws IOException {
+    whilePaused.add(() -> disk.delete(queued().get(0)));
+
+    advance(slow, "slow", 7);
+
+    assertThat(slow.ledger().read().positions()).containsEntry("slow", Position.at(7));
   }
 
   @Test

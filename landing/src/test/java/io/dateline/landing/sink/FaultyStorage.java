@@ -14,6 +14,8 @@ import java.util.Random;
 
 /** One process's view of the storage, with a pause, a failure or a crash possible at every call. */
 final class FaultyStorage implements Storage {
+  private static final int STALLS_BEFORE_NAMING = 5;
+
   private final MemoryStorage disk;
   private final FaultInjector faults;
   private final Random random;
@@ -87,6 +89,8 @@ final class FaultyStorage implements Storage {
 
   @Override
   public boolean nameExclusively(String path, String newPath) throws IOException {
+    // A writer that has seen its number free, and stalls until that number is pruned, is rare.
+    faults.mayStall(STALLS_BEFORE_NAMING);
     boolean named = faults.call(() -> disk.nameExclusively(path, newPath));
     // A client that repeats a rename whose answer was lost finds its own file in the way.
     return named && random.nextInt(callsPerFault) > 2;

@@ -40,8 +40,8 @@ class SimulationTest {
           an orphan stays listed until it is gone | OrphanRecovery | current.withoutOrphans(recovered) | current.withoutOrphans(Set.copyOf(orphans))
           a copy needs its orphan still listed | OrphanRecovery | .filter(copy -> state.isOrphan(copy.name())) | .filter(copy -> true)
           expired writers are fenced | Membership | renewed.fence(expired) | renewed
-          a fenced writer loses its place in the queue | CheckpointQueue | isWhole && listed != null && listed.beat() + 1 == beat | isWhole && (listed == null ? true : listed.beat() + 1 == beat)
-          a queued checkpoint is no commit | CheckpointQueue | while (!own.isIn(state)) | while (!own.isIn(state) && !isQueued)
+          a fenced writer loses its place in the queue | QueueEntry | isWhole() && listed != null && listed.beat() + 1 == beat | isWhole() && (listed == null ? true : listed.beat() + 1 == beat)
+          a queued checkpoint is no commit | CheckpointQueue | if (own.isIn(current.state())) | if (entry != null)
           copy only the committed length | Staging | long left = orphan.length(); | long left = Math.max(orphan.length(), in.available());
           list staging before reading the ledger | Staging | List<String> names = list(); LedgerState state = ledger.read(); | LedgerState state = ledger.read(); List<String> names = list();
           sweep spares orphans | LedgerState | isOrphan(stagedName); | false;

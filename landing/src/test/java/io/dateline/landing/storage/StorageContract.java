@@ -49,6 +49,16 @@ public abstract class StorageContract {
   }
 
   @Test
+  public void aFileExistsUntilItIsDeleted() throws IOException {
+    String path = write("/d/file", "");
+    assertThat(storage().exists(path)).isTrue();
+
+    storage().delete(path);
+
+    assertThat(storage().exists(path)).isFalse();
+  }
+
+  @Test
   public void onlyFilesHaveLengths() throws IOException {
     write("/d/file", "four");
     write("/d/empty", "");

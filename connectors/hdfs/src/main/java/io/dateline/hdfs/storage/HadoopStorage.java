@@ -81,6 +81,20 @@ public final class HadoopStorage implements Storage {
     return opening(locate(path), () -> login.run(() -> openRecovering(pathOf(path))));
   }
 
+  /** One call to the NameNode, where opening a file that is being written asks a DataNode too. */
+  @Override
+  public boolean exists(String path) throws IOException {
+    return login.calling(
+        "look for " + locate(path),
+        () -> {
+          try {
+            return fileSystem.getFileStatus(pathOf(path)).isFile();
+          } catch (FileNotFoundException e) {
+            return false;
+          }
+        });
+  }
+
   @Override
   public List<String> list(String directory) throws IOException {
     return statusesIn(directory).stream().map(file -> file.getPath().getName()).toList();
