@@ -14,10 +14,10 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Group commit: lets one record carry the checkpoints of many writers, so that the busier a ledger
- * is, the more each update does. A writer that loses a race, or finds others waiting, leaves its
- * checkpoint in a small file beside the records. The first in the queue commits them all, and then
- * deletes their files, its own last. The others only watch that one file, so however long they
- * wait, each reads one record.
+ * is, the more each update does. A writer that loses a race, finds others waiting or is one of a
+ * crowd leaves its checkpoint in a small file beside the records. The first in the queue commits
+ * them all, and then deletes their files, its own last. The others only watch that one file, so
+ * however long they wait, each reads one record.
  *
  * <p>The record stays the only authority. A queued checkpoint is applied only to a state that lists
  * its writer at the beat before, so it counts at most once, in order, and never after a fence. That
@@ -27,10 +27,13 @@ import org.slf4j.LoggerFactory;
 final class CheckpointQueue {
   private static final Logger LOG = LoggerFactory.getLogger(CheckpointQueue.class);
 
+  /** Among more writers a race is likely, and each loser would have written a large record. */
+  static final int CROWD = 20;
+
   /** Those at the back look less often, so that a long queue makes few more calls. */
   private static final long LOOK_MILLIS = 60;
 
-  private static final long LOOK_MILLIS_PER_PLACE = 8;
+  private static final long LOOK_MILLIS_PER_PLACE = 6;
 
   /** Each writer ahead, who may be dead, gets this long to commit, and more for a longer queue. */
   private static final long TURN_MILLIS = 500;
@@ -114,6 +117,10 @@ final class CheckpointQueue {
                 .filter(QueueEntry::isWhole)
                 .toList();
         boolean isServed = entry != null && !queue.contains(entry);
+        if (entry == null && ahead.isEmpty() && ledger.recent().writers().size() > CROWD) {
+          enqueue(queue);
+          continue;
+        }
         if (isServed || ahead.isEmpty() || overdue.contains(ahead.get(0))) {
           return listing;
         }

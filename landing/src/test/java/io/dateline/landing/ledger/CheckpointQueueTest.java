@@ -148,6 +148,21 @@ class CheckpointQueueTest {
   }
 
   @Test
+  void oneOfACrowdIsInTheQueueWhileItCommits() throws IOException {
+    beforeNaming.clear();
+    for (int writer = 0; writer < CheckpointQueue.CROWD; writer++) {
+      join("s" + writer);
+    }
+    List<String> seen = new ArrayList<>();
+    beforeNaming.add(() -> seen.addAll(queued()));
+
+    advance(slow, "slow", 7);
+
+    assertThat(seen).singleElement().asString().contains(slow.id());
+    assertThat(queued()).isEmpty();
+  }
+
+  @Test
   void aFenceVoidsAQueuedCheckpoint() throws IOException {
     whilePaused.add(() -> advance(join("slow"), "quick", 1));
 

@@ -14,7 +14,8 @@ import java.util.Random;
 
 /** One process's view of the storage, with a pause, a failure or a crash possible at every call. */
 final class FaultyStorage implements Storage {
-  private static final int STALLS_BEFORE_NAMING = 5;
+  /** Few writers would otherwise stall, in the middle of an update, until its number is pruned. */
+  private static final int STALLS_AT_A_RECORD = 10;
 
   private final MemoryStorage disk;
   private final FaultInjector faults;
@@ -44,6 +45,7 @@ final class FaultyStorage implements Storage {
   @Override
   public Output create(String path) throws IOException {
     created.add(path);
+    faults.mayStall(path.endsWith(".aside") ? STALLS_AT_A_RECORD : 0);
     Output output = faults.call(() -> disk.create(path));
     return new Output() {
       @Override
@@ -89,8 +91,7 @@ final class FaultyStorage implements Storage {
 
   @Override
   public boolean nameExclusively(String path, String newPath) throws IOException {
-    // A writer that has seen its number free, and stalls until that number is pruned, is rare.
-    faults.mayStall(STALLS_BEFORE_NAMING);
+    faults.mayStall(STALLS_AT_A_RECORD);
     boolean named = faults.call(() -> disk.nameExclusively(path, newPath));
     // A client that repeats a rename whose answer was lost finds its own file in the way.
     return named && random.nextInt(callsPerFault) > 2;
