@@ -55,7 +55,7 @@ class ObjectStoreSimulationTest {
       assertThatThrownBy(() -> LongStream.range(0, MUTANT_SEEDS).forEach(simulation), rule)
           .isInstanceOf(AssertionError.class)
           .hasMessageMatching(
-              "(?s)seed \\d+:\\s*\\[(lost|doubled|stale record read|left in staging|uploads left behind).*");
+              "(?s)seed \\d+:\\s*\\[(lost|doubled|stale record read|left in staging|uploads left behind|false receipt).*");
     }
   }
 }

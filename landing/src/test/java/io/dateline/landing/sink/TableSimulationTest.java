@@ -40,7 +40,8 @@ class TableSimulationTest {
       LongConsumer simulation = mutant.simulation(Simulation.OnTables.class);
       assertThatThrownBy(() -> LongStream.range(0, MUTANT_SEEDS).forEach(simulation), rule)
           .isInstanceOf(AssertionError.class)
-          .hasMessageMatching("(?s)seed \\d+:\\s*\\[(lost|doubled|held|left in staging).*");
+          .hasMessageMatching(
+              "(?s)seed \\d+:\\s*\\[(lost|doubled|held|left in staging|false receipt).*");
     }
   }
 }
