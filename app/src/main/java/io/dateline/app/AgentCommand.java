@@ -2,6 +2,7 @@ package io.dateline.app;
 
 import io.dateline.api.FatalException;
 import io.dateline.api.config.Problems;
+import io.dateline.api.support.ClockWatch;
 import io.dateline.app.cli.ConfigOptions;
 import io.dateline.app.cli.Shutdown;
 import io.dateline.app.monitor.Monitoring;
@@ -81,7 +82,9 @@ final class AgentCommand implements Callable<Integer> {
         Monitoring.start(monitoring, name, agent::running, agent::reloads, config.host());
     agent.whenReplaced(reports::followReload);
     Shutdown.stopOnSignal(agent::stop);
-    agent.run();
+    try (ClockWatch unused = ClockWatch.start(agent::noteClockSetBack)) {
+      agent.run();
+    }
     reports.close();
     log.info("Stopped. Everything checkpointed is published.");
     return 0;

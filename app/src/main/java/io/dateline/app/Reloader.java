@@ -28,6 +28,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -44,6 +45,7 @@ final class Reloader {
   private final String name;
   private volatile Agent agent;
   private volatile boolean stopping;
+  private final AtomicBoolean needsRestart = new AtomicBoolean();
   private volatile Reloads reloads = Reloads.NONE;
   private Plan plan;
   private Runnable onReplacement = () -> {};
@@ -107,14 +109,21 @@ final class Reloader {
     agent.stopForGood();
   }
 
+  /** For any thread. At its next look at the config, it restarts the routes, with new clients. */
+  void noteClockSetBack() {
+    LOG.warn("This machine's clock was set back, so the routes will restart.");
+    needsRestart.set(true);
+  }
+
   /** Returns once the agent has been stopped. */
   void run() throws InterruptedException, IOException {
     CompletableFuture<Void> end = agent.start();
     while (true) {
       if (!hasEnded(end)) {
-        end = config.noReload || stopping ? end : reloadIfChanged(end);
+        end = stopping ? end : replaceIfDue(end);
       } else if (agent.hasFailedToStart() && !plannedZones.equals(config.learntZones())) {
-        end = adoptZones(end);
+        // A sink has found that its root has another time zone than this machine.
+        end = restart(end, "The agent has adopted the time zone of its root.");
       } else if (hasReloaded && agent.hasFailedToStart()) {
         end = goBack(end);
       } else {
@@ -122,6 +131,13 @@ final class Reloader {
         return;
       }
     }
+  }
+
+  private CompletableFuture<Void> replaceIfDue(CompletableFuture<Void> end) throws IOException {
+    boolean isRestartDue = needsRestart.getAndSet(false);
+    Agent before = agent;
+    CompletableFuture<Void> next = config.noReload ? end : reloadIfChanged(end);
+    return isRestartDue && agent == before ? restart(end, "The routes have restarted.") : next;
   }
 
   private CompletableFuture<Void> reloadIfChanged(CompletableFuture<Void> end) throws IOException {
@@ -145,18 +161,19 @@ final class Reloader {
     return start(next.get(), "The changed config is running.");
   }
 
-  /** A sink has found that its root has another time zone than this machine. */
-  private CompletableFuture<Void> adoptZones(CompletableFuture<Void> failed) throws IOException {
+  /** Plans the running config anew. */
+  private CompletableFuture<Void> restart(CompletableFuture<Void> end, String success)
+      throws IOException {
     plannedZones = config.learntZones();
     Optional<Plan> next = planOf(running);
     if (next.isEmpty()) {
-      return failed;
+      return end;
     }
     next.get().inherit(plan);
     agent.stop();
     awaitStop(agent.stopped());
     next.get().description().forEach(line -> LOG.info("{}", line));
-    return start(next.get(), "The agent has adopted the time zone of its root.");
+    return start(next.get(), success);
   }
 
   /**

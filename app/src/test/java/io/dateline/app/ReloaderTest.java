@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dateline.api.config.Problems;
 import io.dateline.api.metrics.Counters;
 import io.dateline.app.cli.ConfigOptions;
+import io.dateline.engine.route.Agent;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -30,7 +31,7 @@ class ReloaderTest {
   @TempDir Path dir;
 
   @Test
-  void aChangeThatCannotStartGivesWayToTheOldConfigWithItsEvents() throws Exception {
+  void eventsOutliveAChangeThatCannotStartAndAClockThatIsSetBack() throws Exception {
     int port = Ports.free();
     // A file in the place of its directory keeps the sink failing, and the events in the channel.
     Path out = Files.createFile(dir.resolve("out"));
@@ -79,6 +80,11 @@ class ReloaderTest {
       send(port, "after");
       assertThat(reloader.reloads().refusal().orElseThrow().reasons().get(0))
           .contains(Integer.toString(taken.getLocalPort()));
+
+      Agent beforeStep = reloader.running();
+      reloader.noteClockSetBack();
+      until(() -> reloader.running() != beforeStep);
+      send(port, "later");
     } finally {
       Files.delete(out);
       reloader.stop();
@@ -88,7 +94,7 @@ class ReloaderTest {
     try (Stream<Path> files = Files.list(out)) {
       assertThat(files)
           .singleElement()
-          .satisfies(only -> assertThat(only).hasContent("before\nafter\n"));
+          .satisfies(only -> assertThat(only).hasContent("before\nafter\nlater\n"));
     }
   }
 

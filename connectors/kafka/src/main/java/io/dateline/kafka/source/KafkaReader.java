@@ -10,6 +10,7 @@ import io.dateline.api.SourceContext;
 import io.dateline.api.event.Position;
 import io.dateline.api.metrics.Counters;
 import io.dateline.api.metrics.Fault;
+import io.dateline.api.support.ClockWatch;
 import io.dateline.api.support.Failures;
 import io.dateline.api.support.RepeatingWarning;
 import io.dateline.kafka.client.BoundedValues;
@@ -21,6 +22,8 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -32,6 +35,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.RecordDeserializationException;
+import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,11 +74,13 @@ public final class KafkaReader extends SessionLoop implements ConsumerRebalanceL
   private final ReplayPace pace;
   private final RepeatingWarning faults = new RepeatingWarning(LOG);
   private final MissingTopics missingTopics;
+  private final ClockWatch clockWatch;
 
   private @Nullable Assignment assignment;
   private @Nullable OversizeRecord oversize;
   private long topicCheckNanos = System.nanoTime();
   private String announcedStart = "";
+  private final AtomicLong steps = new AtomicLong();
 
   KafkaReader(
       KafkaSource source,
@@ -99,11 +105,13 @@ public final class KafkaReader extends SessionLoop implements ConsumerRebalanceL
     this.held = new HeldPartitions(source.clients(), counters.readings(), this::isStored);
     this.missingTopics = new MissingTopics(source.subscription(), cluster);
     this.lag = new LagGauge(cluster, counters.readings());
+    this.clockWatch = ClockWatch.start(this::endStep);
     counters.declare(EMPTY_COUNT, GET_TIMER, Assignment.COMMIT_TIMER, Counters.OFFSET_GAPS);
   }
 
   @Override
   public boolean step() throws InterruptedException {
+    steps.incrementAndGet();
     try {
       super.step();
       showLag();
@@ -113,6 +121,8 @@ public final class KafkaReader extends SessionLoop implements ConsumerRebalanceL
       throwUnlessRevoked(e);
       LOG.debug("A partition has gone; the next claim leaves it out", e);
       endSession(REBALANCE_WAIT);
+    } catch (WakeupException e) {
+      LOG.debug("The clock was set back", e);
     } catch (FencedInstanceIdException e) {
       throw new FatalException(
           "Another agent has the same kafka.consumer.group.instance.id. Give each its own.", e);
@@ -127,6 +137,18 @@ public final class KafkaReader extends SessionLoop implements ConsumerRebalanceL
     backOff(cause);
   }
 
+  /**
+   * For another thread, once the clock is set back: a poll that brings no records would last until
+   * it had caught up, and hold up a stop. A poll can outlast one wakeup, so this repeats it.
+   */
+  private void endStep() {
+    long step = steps.get();
+    while (steps.get() == step && !Thread.currentThread().isInterrupted()) {
+      consumer.wakeup();
+      LockSupport.parkNanos(FAULT_WAIT.toNanos());
+    }
+  }
+
   private void backOff(Exception e) throws InterruptedException {
     counters.add(Counters.READ_FAILURES, 1);
     counters
@@ -138,6 +160,7 @@ public final class KafkaReader extends SessionLoop implements ConsumerRebalanceL
 
   @Override
   public void close() throws InterruptedException {
+    clockWatch.close();
     release();
     try {
       consumer.close(CloseOptions.timeout(CLOSE_WAIT));

@@ -1,8 +1,11 @@
 package io.dateline.kafka.source;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dateline.api.completion.Hold;
 import io.dateline.api.completion.Sender;
 import io.dateline.api.completion.Senders;
+import io.dateline.api.support.ClockWatch;
 import io.dateline.api.support.Recent;
 import io.dateline.api.support.Timer;
 import io.dateline.engine.completion.ReportFormat;
@@ -47,6 +50,7 @@ final class ReportReader implements Senders {
   private final Set<String> enrolled = new HashSet<>();
   private final Map<String, Boolean> signedOff = new Recent<>(MAX_SIGNED_OFF);
   private @Nullable Consumer<byte[], byte[]> consumer;
+  private @Nullable ClockWatch clockWatch;
   private long readMillis;
   private boolean isReading;
   private boolean isClosed;
@@ -137,6 +141,7 @@ final class ReportReader implements Senders {
     if (consumer != null && isReading) {
       consumer.wakeup();
     } else if (consumer != null) {
+      requireNonNull(clockWatch).close();
       consumer.close(CloseOptions.timeout(Duration.ZERO));
       consumer = null;
     }
@@ -151,6 +156,8 @@ final class ReportReader implements Senders {
       connection.lendClasspathToThread();
       // Reports count once they are written, so another sender's open transaction holds up none.
       consumer = connection.positionsConsumer("read_uncommitted", POLL_WAIT);
+      // A call under way would not time out until the clock had caught up, and hold up a stop.
+      clockWatch = ClockWatch.start(consumer::wakeup);
     }
     isReading = true;
     return consumer;

@@ -61,16 +61,22 @@ record PipelineSlips(Rig rig, Signals signals) {
         PATH_KEY, rig.landers().get(0).setting(PATH_KEY).replace(from, rig.stores().root()));
   }
 
-  /** The clone has no lines of its own, and signs off. It hits once it has taken a new id. */
+  /**
+   * The image is of a stopped tailer, as the manual asks. The clone has no lines of its own, and
+   * signs off. It hits once it has taken a new id.
+   */
   boolean cloneTailer() throws IOException, InterruptedException {
     Agent original = rig.tailers().get(signals.fault().victim());
     Host host = original.host().neighbour("clone");
+    signals.stop(original.node());
     for (String file : List.of("positions.json", "positions.json.dateline")) {
       Files.copy(
           original.host().stateDir().resolve(file),
           host.stateDir().resolve(file),
           StandardCopyOption.REPLACE_EXISTING);
     }
+    signals.startAgain(original.node());
+    Wait.until(original.node().name() + " to store events", () -> original.storedEvents() > 0);
     try (ChildProcess clone =
         original.startCopy(host, Map.of("agent.sources.in.ephemeral", "true"))) {
       boolean hit =

@@ -95,7 +95,10 @@ public record Rig(
       awaitOf(agent, "answer", () -> before.putIfAbsent(agent, agent.storedEvents()) == null);
     }
     for (Agent agent : agents()) {
-      awaitOf(agent, "store events", () -> {
+      awaitOf(
+          agent,
+          "store events",
+          () -> {
             // An agent that restarts its routes counts from zero again.
             long stored = agent.storedEvents();
             return stored > 0 && stored != before.getOrDefault(agent, 0L);
