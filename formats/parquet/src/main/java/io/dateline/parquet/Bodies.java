@@ -26,11 +26,11 @@ final class Bodies {
   /** The groups seldom hold all of a line. */
   private static final String WHOLE_LINE = "line";
 
-  private final JsonTape json = new JsonTape();
   private final List<Charset> charsets;
   private final boolean isUtf8;
   private final List<Function<String, Map<String, String>>> regexes;
   private final boolean areChangeRecords;
+  private JsonTape json = new JsonTape();
   private @Nullable Event lastEvent;
   private @Nullable Row lastRow;
 
@@ -75,6 +75,15 @@ final class Bodies {
       lastEvent = event;
     }
     return lastRow;
+  }
+
+  /** The last row is no longer needed. The tokens of a huge one would crowd out a small heap. */
+  void release() {
+    if (json.isHuge()) {
+      json = new JsonTape();
+      lastRow = null;
+      lastEvent = null;
+    }
   }
 
   private Row parse(Event event) throws UnwritableException {

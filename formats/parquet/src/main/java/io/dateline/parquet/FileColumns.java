@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,8 @@ final class FileColumns {
   private final Shredder rows;
   private final Queue<Cells> ended = new ConcurrentLinkedQueue<>();
   private final ParquetWriter writer;
+
+  private final ReentrantLock encoding = new ReentrantLock();
 
   /** After one, the file is of no use. */
   private @Nullable IOException failure;
@@ -35,8 +38,43 @@ final class FileColumns {
     ended.add(rows.endBlock());
   }
 
-  /** Does nothing if others have encoded every block that has ended. */
-  synchronized void encodeOldestBlock() throws IOException {
+  /** For a pool, whose threads must not wait for each other: whoever is at work does it all. */
+  void encodeUnlessBusy() throws IOException {
+    while (!ended.isEmpty() && encoding.tryLock()) {
+      try {
+        encodeOldestBlock();
+      } finally {
+        encoding.unlock();
+      }
+    }
+  }
+
+  /** Returns once no more than so many ended blocks wait. */
+  void encodeDownTo(int blocks) throws IOException {
+    while (ended.size() > blocks) {
+      encoding.lock();
+      try {
+        encodeOldestBlock();
+      } finally {
+        encoding.unlock();
+      }
+    }
+  }
+
+  /** Comes after the last block has ended. */
+  void finish() throws IOException {
+    encoding.lock();
+    try {
+      do {
+        encodeOldestBlock();
+      } while (!ended.isEmpty());
+      writer.finish();
+    } finally {
+      encoding.unlock();
+    }
+  }
+
+  private void encodeOldestBlock() throws IOException {
     if (failure != null) {
       throw failure;
     }
@@ -44,19 +82,14 @@ final class FileColumns {
     if (block != null) {
       try {
         writer.write(block);
-      } catch (IOException e) {
-        failure = e;
+      } catch (IOException | RuntimeException e) {
+        failure =
+            e instanceof IOException known
+                ? known
+                : new IOException("Cannot encode a Parquet file", e);
         throw e;
       }
       rows.reuse(block);
     }
-  }
-
-  /** Comes after the last block has ended. */
-  synchronized void finish() throws IOException {
-    do {
-      encodeOldestBlock();
-    } while (!ended.isEmpty());
-    writer.finish();
   }
 }

@@ -90,7 +90,6 @@ final class GatheredRows {
   }
 
   void addTo(FileColumns columns) throws IOException {
-    JsonTape json = new JsonTape();
     byte[] rows = {};
     for (CompletableFuture<Spool.Extent> each : spooled) {
       Spool.Extent extent;
@@ -100,13 +99,13 @@ final class GatheredRows {
         throw (IOException) requireNonNull(e.getCause());
       }
       rows = spool.read(extent, rows);
-      addRows(rows, extent.plainBytes(), json, columns);
+      addRows(rows, extent.plainBytes(), columns);
     }
-    addRows(block.array(), block.length(), json, columns);
+    addRows(block.array(), block.length(), columns);
   }
 
-  private static void addRows(byte[] rows, int length, JsonTape json, FileColumns columns)
-      throws IOException {
+  private static void addRows(byte[] rows, int length, FileColumns columns) throws IOException {
+    JsonTape json = new JsonTape();
     for (int at = 0; at < length; ) {
       int end = at + TEXT_AT + Bytes.intAt(rows, at);
       Origin origin =
@@ -116,7 +115,7 @@ final class GatheredRows {
               Bytes.longAt(rows, at + TIME_AT));
       if (columns.rows().block().isFull()) {
         columns.endBlock();
-        columns.encodeOldestBlock();
+        columns.encodeDownTo(0);
       }
       if (!columns.rows().addIfRegular(rows, at + TEXT_AT, end, origin)) {
         try {
@@ -126,6 +125,7 @@ final class GatheredRows {
               "An event has come back damaged from the spool. Check the local disk.", e);
         }
         columns.rows().add(new Row(json, rows[at + IS_LINE_AT] != 0, origin));
+        json = json.isHuge() ? new JsonTape() : json;
       }
       at = end;
     }

@@ -48,6 +48,7 @@ final class GatheringEncoder implements Encoder {
     Row row = parts.bodies().rowOf(event);
     parts.table().observe(row.json());
     rows.add(row);
+    parts.bodies().release();
     return true;
   }
 

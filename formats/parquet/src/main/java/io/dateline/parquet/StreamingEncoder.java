@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * thread only splits the rows, and the pool encodes them. It takes no row with a new key.
  */
 final class StreamingEncoder implements Encoder {
+  private static final int MAX_WAITING_BLOCKS = 6;
+
   private final FileParts parts;
   private final Schema schema;
   private final SpooledBytes encoded;
@@ -57,8 +59,12 @@ final class StreamingEncoder implements Encoder {
   }
 
   @Override
-  public boolean append(Event event, long nowMillis) throws UnwritableException {
-    Shredder rows = requireNonNull(columns).rows();
+  public boolean append(Event event, long nowMillis) throws IOException, UnwritableException {
+    FileColumns open = requireNonNull(columns);
+    Shredder rows = open.rows();
+    if (rows.block().rows() == 0) {
+      open.encodeDownTo(MAX_WAITING_BLOCKS);
+    }
     Bodies bodies = parts.bodies();
     if (bodies.areUtf8()
         && rows.addIfRegular(event.body(), 0, event.body().length, bodies.originOf(event))) {
@@ -68,6 +74,7 @@ final class StreamingEncoder implements Encoder {
     boolean hasColumns = parts.table().hasColumnsFor(schema, row.json());
     if (hasColumns) {
       rows.add(row);
+      bodies.release();
     }
     return hasColumns;
   }
@@ -94,7 +101,7 @@ final class StreamingEncoder implements Encoder {
           encoded.close();
           givePermitBack.run();
         } else {
-          open.encodeOldestBlock();
+          open.encodeUnlessBusy();
         }
         return ByteBuffer.allocate(0);
       } catch (IOException e) {

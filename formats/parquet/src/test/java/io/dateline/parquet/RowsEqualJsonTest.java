@@ -34,6 +34,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -197,6 +198,25 @@ class RowsEqualJsonTest {
     }
     assertThat(regular).isGreaterThan(20);
     assertThat(mixedFile.toByteArray()).isEqualTo(tokensFile.toByteArray());
+  }
+
+  @Test
+  void idsThatComeRoundInTurnKeepTheirDictionary() throws Exception {
+    Path file =
+        new TestTable(directory)
+            .write(
+                IntStream.range(0, 12_000)
+                    .mapToObj(i -> TestTable.event("{\"id\":\"device-" + i % 5000 + "\"}"))
+                    .toList());
+
+    assertThat(
+            DuckDb.query(
+                "select encodings from parquet_metadata('"
+                    + file
+                    + "') where path_in_schema = 'id'"))
+        .singleElement()
+        .asString()
+        .contains("PLAIN_DICTIONARY");
   }
 
   private static byte[] damaged(String body, Random random) {

@@ -9,6 +9,7 @@ import io.dateline.kafka.record.FlumeDatumTarget;
 import io.dateline.kafka.sink.PositionFormatTarget;
 import io.dateline.landing.ledger.RecordFormatTarget;
 import io.dateline.landing.path.PathTemplateTarget;
+import io.dateline.parquet.write.RegularRowsTarget;
 import io.dateline.taildir.FlumePositionsTarget;
 import io.dateline.taildir.SourceStateTarget;
 import io.dateline.time.JsonScanTarget;
@@ -27,6 +28,7 @@ enum Target {
   LEDGER_RECORD(RecordFormatTarget.class),
   TIME_TEXT(TimeTextTarget.class),
   JSON_SCAN(JsonScanTarget.class),
+  PARQUET_ROWS(RegularRowsTarget.class),
   AVRO_WIRE(WireTarget.class),
   AVRO_DATUM(FlumeDatumTarget.class),
   CONFIG_FILE(ConfigFileTarget.class),

@@ -17,6 +17,7 @@ public final class JsonTape {
   private static final JsonKind[] KINDS = JsonKind.values();
   private static final int KIND_MASK = 7;
   private static final int ESCAPED = 8;
+  private static final int HUGE_TOKENS = 64 << 10;
 
   private final int maxTokens;
   private byte[] bytes = {};
@@ -111,6 +112,11 @@ public final class JsonTape {
       }
       default -> true;
     };
+  }
+
+  /** Whether its arrays have grown far past what a usual event needs. */
+  public boolean isHuge() {
+    return tags.length > HUGE_TOKENS;
   }
 
   private void begin(byte[] text, int from, int to) {

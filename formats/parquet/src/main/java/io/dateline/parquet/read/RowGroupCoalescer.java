@@ -85,7 +85,8 @@ public final class RowGroupCoalescer {
 
   /** Returns the new file's footer. It does not close the stream. */
   public FileMetaData finish() throws IOException {
-    return groups.finish(shape);
+    FileMetaData footer = groups.finish(shape);
+    return footer.setRow_groups(List.copyOf(footer.getRow_groups()));
   }
 
   private void copy(RowGroup group, long bytes, Merger.Input file) throws IOException {

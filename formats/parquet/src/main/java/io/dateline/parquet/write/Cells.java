@@ -147,7 +147,8 @@ public final class Cells {
   }
 
   private int[] grow(int leaf) {
-    int added = 4 * VALUE_NUMBERS + columns[leaf].length / 2;
+    // A huge column gets little room to spare.
+    int added = 4 * VALUE_NUMBERS + Math.min(columns[leaf].length / 2, 1 << 18);
     columns[leaf] = Arrays.copyOf(columns[leaf], columns[leaf].length + added);
     columnBytes += (long) added * Integer.BYTES;
     return columns[leaf];

@@ -29,14 +29,6 @@ public final class ChunkWriter {
   private static final int PAGE_BYTES = 1 << 20;
   private static final double MAX_DISTINCT_SHARE = 0.85;
 
-  /**
-   * So few repeats among so many values mean some 400,000 distinct ones, more than a dictionary
-   * holds.
-   */
-  private static final int TRIAL_VALUES = 4096;
-
-  private static final double HOPELESS_DISTINCT_SHARE = 0.995;
-
   private final Leaf leaf;
   private final PageCodec codec;
   private final OptionalInt level;
@@ -102,11 +94,7 @@ public final class ChunkWriter {
     nulls += run.cells - run.values;
     if (usesDictionary && dictionary != null) {
       lookUp(dictionary, run, bytes);
-      if (pages.isEmpty()
-          && ids.size() >= TRIAL_VALUES
-          && dictionary.size() > ids.size() * HOPELESS_DISTINCT_SHARE) {
-        dropDictionary(dictionary);
-      }
+
     } else {
       for (int i = 0; i < run.values; i++) {
         addPlain(bytes, run.starts[i], run.ends[i]);

@@ -5,7 +5,7 @@ import java.util.Arrays;
 
 /** The distinct values of a column chunk, numbered in order. Its bytes are the dictionary page. */
 final class Dictionary {
-  private static final int SPARSE_VALUES = 64;
+
   private static final int CACHED_VALUES = 1024;
 
   private final int prefixBytes;
@@ -110,8 +110,7 @@ final class Dictionary {
     starts[size] = page.length();
     table[slot] = key;
     table[slot + 1] = size;
-    // A small table stays sparse, so that a look-up seldom meets another key.
-    if ((size < SPARSE_VALUES ? 16 : 4) * size > table.length) {
+    if (4 * size > table.length) {
       rehash();
     }
     return size() - 1;

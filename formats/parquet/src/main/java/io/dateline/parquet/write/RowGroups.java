@@ -19,7 +19,7 @@ public final class RowGroups {
   private final ParquetWriter.Options options;
   private final OutputStream out;
   private final Bytes scratch = new Bytes(1 << 10);
-  private final List<RowGroup> ended = new ArrayList<>();
+  private final PackedRowGroups ended = new PackedRowGroups();
   private final ChunkWriter[] columns;
   private long offset = ParquetWriter.MAGIC.length();
   private long rows;
@@ -69,7 +69,7 @@ public final class RowGroups {
    * @param placed describes it, given its offset here
    */
   public long copy(InputStream bytes, LongFunction<RowGroup> placed) throws IOException {
-    ended.add(placed.apply(offset));
+    ended.pack(placed.apply(offset));
     long length = bytes.transferTo(out);
     offset += length;
     return length;
@@ -80,6 +80,7 @@ public final class RowGroups {
     if (rows > 0) {
       end();
     }
+
     footer.setRow_groups(ended).setNum_rows(ended.stream().mapToLong(RowGroup::getNum_rows).sum());
     ParquetWriter.writeFooter(footer, out);
     return footer;
@@ -101,7 +102,7 @@ public final class RowGroups {
       offset += chunk.getMeta_data().getTotal_compressed_size();
       uncompressedBytes += chunk.getMeta_data().getTotal_uncompressed_size();
     }
-    ended.add(
+    ended.pack(
         new RowGroup(chunks, uncompressedBytes, rows)
             .setFile_offset(start)
             .setTotal_compressed_size(offset - start));
