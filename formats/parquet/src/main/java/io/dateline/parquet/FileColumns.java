@@ -26,7 +26,7 @@ final class FileColumns {
   private @Nullable IOException failure;
 
   FileColumns(Schema schema, ParquetWriter.Options options, OutputStream out) throws IOException {
-    this.rows = new Shredder(schema, options);
+    this.rows = new Shredder(schema, options, this::encodeAtOnce);
     this.writer = new ParquetWriter(schema, options, out);
   }
 
@@ -72,6 +72,11 @@ final class FileColumns {
     } finally {
       encoding.unlock();
     }
+  }
+
+  private void encodeAtOnce(Cells block) throws IOException {
+    ended.add(block);
+    encodeDownTo(0);
   }
 
   private void encodeOldestBlock() throws IOException {

@@ -201,6 +201,22 @@ class RowsEqualJsonTest {
   }
 
   @Test
+  void aRowThatSpansBlocksReadsBackEqual() throws Exception {
+    String huge =
+        IntStream.range(0, 150_000)
+            .mapToObj(i -> i % 7 == 0 ? "null" : "" + i)
+            .collect(Collectors.joining(",", "[", "]"));
+    List<String> bodies =
+        List.of(
+            "{\"id\":1,\"a\":[1]}",
+            "{\"id\":2,\"a\":" + huge + ",\"b\":" + huge + "}",
+            "{\"id\":3,\"b\":[2]}");
+
+    assertEqual(
+        new TestTable(directory).write(bodies.stream().map(TestTable::event).toList()), bodies);
+  }
+
+  @Test
   void idsThatComeRoundInTurnKeepTheirDictionary() throws Exception {
     Path file =
         new TestTable(directory)

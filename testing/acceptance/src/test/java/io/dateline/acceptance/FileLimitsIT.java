@@ -11,13 +11,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dateline.testkit.ChildProcess;
+import io.dateline.testkit.DuckDb;
 import io.dateline.testkit.Loopback;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -149,6 +154,49 @@ class FileLimitsIT {
         .containsExactlyInAnyOrderElementsOf(digests(fitting));
     assertThat(SmallHeap.quarantined(output, "bad_header")).isEqualTo(digests(badNames));
     assertThat(SmallHeap.pieces(output)).isEqualTo(digest(tooLong));
+  }
+
+  @Test
+  void parquetTakesAThousandColumnsAndAMillionValues(Scenario scenario) throws Exception {
+    Random random = new Random(1);
+    List<byte[]> lines = new ArrayList<>();
+    for (int row = 0; row < 10_000; row++) {
+      lines.add(
+          IntStream.range(0, 990)
+              .mapToObj(column -> "\"c" + column + "\":" + random.nextInt(100_000))
+              .collect(Collectors.joining(",", "{\"table\":\"wide\"," + TIME + ",", "}"))
+              .getBytes(UTF_8));
+    }
+    lines.add(
+        ("{\"table\":\"long\"," + TIME + ",\"a\":[" + "1,".repeat(999_000) + "1]}")
+            .getBytes(UTF_8));
+    Path input = scenario.dir().resolve("app.log");
+    write(input, lines);
+    Path root = scenario.dir().resolve("out");
+
+    ChildProcess land =
+        SmallHeap.launch(scenario)
+            .command(
+                "land",
+                input.toString(),
+                "--to",
+                root + "/%{table}/%Y",
+                "--header",
+                "table=table",
+                "--format",
+                "parquet");
+
+    assertThat(land.awaitExit(Scenario.PATIENCE)).as(land.output()).isZero();
+    try (Connection duckDb = DuckDb.connect();
+        Statement sql = duckDb.createStatement();
+        ResultSet found =
+            sql.executeQuery(
+                "select count(c989), sum(len(a)) from read_parquet('"
+                    + root
+                    + "/[lw]*/2*/*.parquet', union_by_name = true)")) {
+      assertThat(found.next()).isTrue();
+      assertThat(List.of(found.getLong(1), found.getLong(2))).containsExactly(10_000L, 999_001L);
+    }
   }
 
   @Test

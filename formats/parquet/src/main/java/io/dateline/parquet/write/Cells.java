@@ -26,6 +26,7 @@ public final class Cells {
   private final int[] sizesBeforeRow;
   private int bytesBeforeRow;
   private int rows;
+  private boolean endsInsideRow;
   private long cells;
   private long columnBytes;
 
@@ -37,6 +38,19 @@ public final class Cells {
 
   public boolean isFull() {
     return rows >= FULL_ROWS || bytes.length() >= FULL_BYTES || cells >= FULL_CELLS;
+  }
+
+  boolean isOverfull() {
+    return heapBytes() > MAX_REUSED_BYTES;
+  }
+
+  /** The next block goes on with this one's last row. */
+  void markInsideRow() {
+    endsInsideRow = true;
+  }
+
+  boolean endsInsideRow() {
+    return endsInsideRow;
   }
 
   public int rows() {
@@ -138,7 +152,7 @@ public final class Cells {
     bytesBeforeRow = 0;
     Arrays.fill(sizesBeforeRow, 0);
     dropRow();
-    return heapBytes() <= MAX_REUSED_BYTES;
+    return !isOverfull();
   }
 
   private int[] withRoom(int leaf, int size) {
@@ -147,8 +161,7 @@ public final class Cells {
   }
 
   private int[] grow(int leaf) {
-    // A huge column gets little room to spare.
-    int added = 4 * VALUE_NUMBERS + Math.min(columns[leaf].length / 2, 1 << 18);
+    int added = 4 * VALUE_NUMBERS + columns[leaf].length / 2;
     columns[leaf] = Arrays.copyOf(columns[leaf], columns[leaf].length + added);
     columnBytes += (long) added * Integer.BYTES;
     return columns[leaf];

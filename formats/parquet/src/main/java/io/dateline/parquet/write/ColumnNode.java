@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A place in the schema, with the leaves from {@code first} up to {@code end} below it. */
 final class ColumnNode {
-  /** Each element of a list or map takes a cell in every column below it, if only for a null. */
-  static final int MAX_ROW_CELLS = 4_000_000;
 
   /** Where Maxwell and Canal put the changed columns. A null there says that one was null. */
   private static final String OLD_VALUES = "old";

@@ -3,6 +3,7 @@ package io.dateline.parquet.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.dateline.parquet.schema.Schema;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneId;
@@ -89,7 +90,9 @@ public final class ParquetWriter {
       block.writeTo(columns[leaf], leaf, run);
     }
     groups.count(block.rows());
-    groups.endWhatIsFull();
+    if (!block.endsInsideRow()) {
+      groups.endWhatIsFull();
+    }
   }
 
   /** It does not close the stream. */
@@ -107,10 +110,35 @@ public final class ParquetWriter {
 
   /** Writes what follows the last row group. */
   public static void writeFooter(FileMetaData footer, OutputStream out) throws IOException {
-    Bytes bytes = new Bytes(1 << 12);
-    Util.writeFileMetaData(footer, bytes);
-    bytes.writeInt(bytes.length());
-    bytes.write(MAGIC.getBytes(UTF_8));
-    out.write(bytes.array(), 0, bytes.length());
+    Bytes end = new Bytes(Long.BYTES);
+    CountingStream counted = new CountingStream(out);
+    OutputStream buffered = new BufferedOutputStream(counted);
+    Util.writeFileMetaData(footer, buffered);
+    buffered.flush();
+    end.writeInt(counted.bytes);
+    end.write(MAGIC.getBytes(UTF_8));
+    out.write(end.array(), 0, end.length());
+  }
+
+  /** A wide table's footer is too large to gather first. */
+  private static final class CountingStream extends OutputStream {
+    private final OutputStream out;
+    private int bytes;
+
+    CountingStream(OutputStream out) {
+      this.out = out;
+    }
+
+    @Override
+    public void write(int value) throws IOException {
+      out.write(value);
+      bytes++;
+    }
+
+    @Override
+    public void write(byte[] source, int start, int count) throws IOException {
+      out.write(source, start, count);
+      bytes += count;
+    }
   }
 }

@@ -25,6 +25,10 @@ final class RegularRows {
   /** What a method returns, in place of where its part of the text ends, to give up. */
   private static final int IRREGULAR = -1;
 
+  // A row must fit one block whole. Both are far below the limits on tokens and cells.
+  private static final int MAX_BYTES = 256 << 10;
+  private static final int MAX_CELLS = 256 << 10;
+
   /** No part of the grammar accepts this, so nothing else needs to look for the text's end. */
   private static final byte[] PADDING =
       HexFormat.of().parseHex("ff".repeat(Separators.PADDING_BYTES));
@@ -48,8 +52,7 @@ final class RegularRows {
 
   /** After false, the cells may hold a part of the row. */
   boolean add(byte[] row, int from, int to, Cells cells) {
-    // A shorter row cannot have too many tokens.
-    if (to - from > JsonTape.MAX_TOKENS) {
+    if (to - from > MAX_BYTES) {
       return false;
     }
     Bytes stored = cells.bytes();
@@ -124,10 +127,7 @@ final class RegularRows {
     }
     for (int level = repetition; ; level = node.repetition) {
       rowCells += node.end - node.first;
-      at =
-          rowCells > ColumnNode.MAX_ROW_CELLS
-              ? IRREGULAR
-              : addValue(node.children[0], at, cells, level);
+      at = rowCells > MAX_CELLS ? IRREGULAR : addValue(node.children[0], at, cells, level);
       if (at == IRREGULAR) {
         return IRREGULAR;
       }

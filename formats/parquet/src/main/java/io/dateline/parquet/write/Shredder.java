@@ -7,6 +7,7 @@ import io.dateline.parquet.schema.Field;
 import io.dateline.parquet.schema.Schema;
 import io.dateline.parquet.schema.Struct;
 import io.dateline.parquet.schema.TimeColumn;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Map;
@@ -22,9 +23,18 @@ import org.jspecify.annotations.Nullable;
  * goes either to its column or to {@code _rescued}. For one thread, but for {@link #reuse}.
  */
 public final class Shredder {
+  /** Each element of a list or map takes a cell in every column below it, if only for a null. */
+  private static final int MAX_ROW_CELLS = 4_000_000;
+
   private static final ColumnType.Scalar MAP_KEY = new ColumnType.Scalar(ColumnType.Kind.STRING);
 
+  /** Takes the blocks that end inside a huge row, so that its cells are never all in memory. */
+  public interface Spill {
+    void write(Cells block) throws IOException;
+  }
+
   private final Schema schema;
+  private final Spill spill;
   private final PartitionValues partition;
   private final boolean takesAnySpelling;
   private final TimeColumn[] timeColumns;
@@ -38,8 +48,9 @@ public final class Shredder {
   private Cells cells;
   private long rowCells;
 
-  public Shredder(Schema schema, ParquetWriter.Options options) {
+  public Shredder(Schema schema, ParquetWriter.Options options, Spill spill) {
     this.schema = schema;
+    this.spill = spill;
     this.takesAnySpelling = schema.takesAnySpelling();
     this.timeColumns = schema.timeColumns().toArray(TimeColumn[]::new);
     this.timeKeys =
@@ -52,7 +63,7 @@ public final class Shredder {
     this.cells = new Cells(leaves);
   }
 
-  public void add(Row row) {
+  public void add(Row row) throws IOException {
     rowCells = 0;
     addMembers(root, schema.body(), row, 0, 0);
     endRow(row.origin(), rowCells);
@@ -126,7 +137,8 @@ public final class Shredder {
     }
   }
 
-  private void addValue(ColumnNode node, Row row, int step, int token, int repetition) {
+  private void addValue(ColumnNode node, Row row, int step, int token, int repetition)
+      throws IOException {
     boolean fits =
         node.type instanceof ColumnType.Scalar scalar
             ? scalars.add(scalar, row, token, cells, node.first, repetition)
@@ -142,7 +154,8 @@ public final class Shredder {
     }
   }
 
-  private boolean addContainer(ColumnNode node, Row row, int step, int token, int repetition) {
+  private boolean addContainer(ColumnNode node, Row row, int step, int token, int repetition)
+      throws IOException {
     JsonTape json = row.json();
     if (json.kind(token)
         != (node.type instanceof ColumnType.ListOf ? JsonKind.ARRAY : JsonKind.OBJECT)) {
@@ -174,14 +187,15 @@ public final class Shredder {
         child = json.next(child + keyTokens)) {
       taken += node.end - node.first;
     }
-    if (taken > ColumnNode.MAX_ROW_CELLS) {
+    if (taken > MAX_ROW_CELLS) {
       return false;
     }
     rowCells = taken;
     return true;
   }
 
-  private void addMembers(ColumnNode node, Struct struct, Row row, int object, int repetition) {
+  private void addMembers(ColumnNode node, Struct struct, Row row, int object, int repetition)
+      throws IOException {
     JsonTape json = row.json();
     node.open();
     int index = Struct.ABSENT;
@@ -232,21 +246,23 @@ public final class Shredder {
   }
 
   /** This and the next return how many they have added. */
-  private int addElements(ColumnNode node, Row row, int array, int repetition) {
+  private int addElements(ColumnNode node, Row row, int array, int repetition) throws IOException {
     int count = 0;
     for (int token = array + 1;
         token < row.json().next(array);
         token = row.json().next(token), count++) {
+      spillIfOverfull();
       addValue(node.children[0], row, ~count, token, count == 0 ? repetition : node.repetition);
     }
     return count;
   }
 
-  private int addEntries(ColumnNode node, Row row, int object, int repetition) {
+  private int addEntries(ColumnNode node, Row row, int object, int repetition) throws IOException {
     JsonTape json = row.json();
     Set<String> keys = new HashSet<>();
     int count = 0;
     for (int key = object + 1; key < json.next(object); key = json.next(key + 1)) {
+      spillIfOverfull();
       int level = count == 0 ? repetition : node.repetition;
       if (!keys.add(json.text(key))) {
         rescued.rescue(json, key, key + 1, Misfit.Reason.REPEATED_KEY, "");
@@ -258,5 +274,12 @@ public final class Shredder {
       }
     }
     return count;
+  }
+
+  private void spillIfOverfull() throws IOException {
+    if (cells.isOverfull()) {
+      cells.markInsideRow();
+      spill.write(endBlock());
+    }
   }
 }

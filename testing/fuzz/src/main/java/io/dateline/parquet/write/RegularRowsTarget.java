@@ -24,6 +24,11 @@ public final class RegularRowsTarget implements FuzzTarget {
   private static final ParquetWriter.Options OPTIONS =
       new ParquetWriter.Options(PageCodec.UNCOMPRESSED, ZoneOffset.UTC);
 
+  private static final Shredder.Spill NO_SPILL =
+      block -> {
+        throw new IOException("No input is large enough to spill");
+      };
+
   @Override
   public List<byte[]> seeds() {
     return FuzzTarget.texts(
@@ -33,8 +38,8 @@ public final class RegularRowsTarget implements FuzzTarget {
 
   @Override
   public boolean check(byte[] input) throws IOException, UnwritableException {
-    Shredder direct = new Shredder(SCHEMA, OPTIONS);
-    Shredder byTokens = new Shredder(SCHEMA, OPTIONS);
+    Shredder direct = new Shredder(SCHEMA, OPTIONS, NO_SPILL);
+    Shredder byTokens = new Shredder(SCHEMA, OPTIONS, NO_SPILL);
     JsonTape json = new JsonTape();
     for (String line : new String(input, ISO_8859_1).split("\n", -1)) {
       byte[] text = line.getBytes(ISO_8859_1);
