@@ -2,6 +2,7 @@ package io.dateline.kafka.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dateline.api.support.ClockWatch;
 import io.dateline.api.support.Failures;
 import java.io.IOException;
 import java.time.Duration;
@@ -45,24 +46,30 @@ import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Questions to the brokers. Unlike the consumer it is thread-safe, so a claim can ask them too. */
 public final class Cluster {
   public static final Duration TIMEOUT = Duration.ofSeconds(10);
 
+  private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
   private static final int TIMEOUT_MILLIS = (int) TIMEOUT.toMillis();
   private static final int COORDINATOR_WAIT_MILLIS = 3000;
   private static final int RETRY_MILLIS = 100;
 
-  private final Admin admin;
+  private final ClockWatch clockWatch;
   private final Connection connection;
   private final String group;
+  private volatile Admin admin;
+  private boolean isClosed;
 
   /** {@code group} is empty for a writer. */
   public Cluster(Connection connection, String group) {
     this.admin = Admin.create(connection.commonSettings());
     this.connection = connection;
     this.group = group;
+    this.clockWatch = ClockWatch.start(this::renewClient);
   }
 
   public Connection connection() {
@@ -280,8 +287,27 @@ public final class Cluster {
             admin.describeTransactions(List.of(transactionalId), options).all());
   }
 
-  public void close() {
+  public synchronized void close() {
+    isClosed = true;
+    clockWatch.close();
     admin.close(Duration.ZERO);
+  }
+
+  /** A client from before the clock was set back would not reconnect until it had caught up. */
+  private void renewClient() {
+    Admin old = admin;
+    synchronized (this) {
+      if (isClosed) {
+        return;
+      }
+      try {
+        admin = Admin.create(connection.commonSettings());
+      } catch (KafkaException e) {
+        LOG.warn("Cannot connect anew to Kafka at {}: {}", connection, connection.causeOf(e));
+        return;
+      }
+    }
+    old.close(TIMEOUT);
   }
 
   public IOException failure(Throwable cause) {

@@ -49,7 +49,8 @@ public final class EventProducer {
   private static final int TINY_RECORD_BYTES = 512;
 
   private final KafkaSink sink;
-  private final Producer<byte[], byte[]> producer;
+
+  private final StallGuard stallGuard;
   private final Topics topics;
   private final LocalQuarantine quarantine;
   private final Counters counters;
@@ -79,7 +80,7 @@ public final class EventProducer {
     this.sink = sink;
     this.mayReveal = mayReveal;
     this.reports = reports;
-    this.producer = producer;
+
     this.topics = topics;
     this.quarantine = quarantine;
     this.counters = context.counters();
@@ -87,6 +88,7 @@ public final class EventProducer {
     this.readsSameCluster = readsSameCluster;
     this.picker = sink.topic().picker();
     this.maxRecordBytes = sink.producer().maxRecordBytes();
+    this.stallGuard = new StallGuard(producer, Cluster.TIMEOUT);
   }
 
   /** Whether anything was written since the last checkpoint. */
@@ -180,7 +182,7 @@ public final class EventProducer {
 
   void run(Step step) throws IOException {
     try {
-      step.on(producer);
+      stallGuard.run(step);
     } catch (KafkaException | IllegalStateException e) {
       throwIfFailed();
       throw explain(e);
@@ -190,7 +192,7 @@ public final class EventProducer {
 
   void close() {
     counters.add(ROLLBACKS, isDirty ? 1 : 0);
-    producer.close(CLOSE_WAIT);
+    stallGuard.closeProducer(CLOSE_WAIT);
   }
 
   private long send(Event event, @Nullable String origin) throws UnsendableException, IOException {
@@ -252,7 +254,7 @@ public final class EventProducer {
       return;
     }
     // Closing waits for the producer's thread, which may still be reporting on the same batch.
-    producer.close(CLOSE_WAIT);
+    stallGuard.closeProducer(CLOSE_WAIT);
     failures.first().ifPresent(topics::learn);
     throw explain(failures.cause());
   }

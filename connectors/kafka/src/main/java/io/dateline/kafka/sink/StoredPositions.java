@@ -1,6 +1,7 @@
 package io.dateline.kafka.sink;
 
 import io.dateline.api.event.Position;
+import io.dateline.api.support.ClockWatch;
 import io.dateline.kafka.client.Cluster;
 import io.dateline.kafka.client.Connection;
 import io.dateline.kafka.client.TransactionsRefusedException;
@@ -86,7 +87,8 @@ record StoredPositions(
       return positions;
     }
     try (Consumer<byte[], byte[]> consumer =
-        connection.positionsConsumer("read_committed", POLL_WAIT)) {
+            connection.positionsConsumer("read_committed", POLL_WAIT);
+        ClockWatch unused = ClockWatch.start(consumer::wakeup)) {
       consumer.assign(List.of(partition));
       long reached = consumer.position(partition, Cluster.TIMEOUT);
       long movedNanos = System.nanoTime();
