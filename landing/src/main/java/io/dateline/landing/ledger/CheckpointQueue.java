@@ -87,16 +87,21 @@ final class CheckpointQueue {
         Register.Listing listing = awaitTurn();
         long begunMillis = ledgers.environment().timer().millis();
         Ledger.Reading current = ledger.read(listing);
-        if (own.isIn(current.state())) {
-          return current.state();
-        }
         List<QueueEntry> queue =
             QueueEntry.among(current.names()).stream().filter(each -> !each.equals(entry)).toList();
+        if (own.isIn(current.state())) {
+          if (!overdue.isEmpty()) {
+            // The writer that committed may have died since, and the others would wait for its
+            // file.
+            deleteSpent(queue, current.state());
+          }
+          return current.state();
+        }
         load(queue.stream().filter(each -> each.isNextIn(current.state())).toList());
         Optional<LedgerState> committed =
             ledger.tryUpdate(current, before -> carry(queue, transition.apply(before)));
         if (committed.isPresent()) {
-          delete(queue.stream().filter(each -> each.isSpentIn(committed.get())).toList());
+          deleteSpent(queue, committed.get());
           return committed.get();
         }
         if (entry == null) {
@@ -188,7 +193,8 @@ final class CheckpointQueue {
     }
   }
 
-  private void delete(List<QueueEntry> spent) {
+  private void deleteSpent(List<QueueEntry> queue, LedgerState state) {
+    List<QueueEntry> spent = queue.stream().filter(each -> each.isSpentIn(state)).toList();
     ledgers
         .environment()
         .tryEach(spent, each -> ledgers.storage().delete(pathOf(each)))

@@ -298,4 +298,26 @@ class CheckpointQueueTest {
       throw new UncheckedIOException(e);
     }
   }
+
+  @Test
+  void aFollowerClearsWhatADeadLeaderHasLeft() throws IOException {
+    beforeNaming.clear();
+    disk.write(slow.ledger().recordsDirectory() + "/_dead-2.queued", new byte[0]);
+    whilePaused.add(
+        () -> {
+          Map<String, byte[]> undeleted = new HashMap<>();
+          for (String path : queued()) {
+            undeleted.put(path, disk.open(path).readAllBytes());
+          }
+          advance(quick, "quick", 2);
+          for (var file : undeleted.entrySet()) {
+            disk.write(file.getKey(), file.getValue());
+          }
+        });
+
+    advance(slow, "slow", 7);
+
+    assertThat(quick.lastSeen().positions()).containsEntry("slow", Position.at(7));
+    assertThat(queued()).isEmpty();
+  }
 }
