@@ -272,7 +272,7 @@ public final class Simulation implements LongConsumer {
       return group.commit(positions, isInBackground() ? writer.receipts() : Map.of(), member);
     }
 
-    /** A second reading would begin where they say. A bucket may hold a file in doubt instead. */
+    /** A second reading would begin where they say. */
     private void checkReceipts(Sink.Writer writer, Map<String, Position> starts) {
       writer
           .receipts()
@@ -282,9 +282,7 @@ public final class Simulation implements LongConsumer {
                     lines(stream, Receipt.parse(text).orElseThrow().publishedOffset());
                 vouched.removeAll(lines(stream, starts.get(stream).offset()));
                 vouched.removeAll(warehouse.landed());
-                if (bucket.isEmpty()) {
-                  assertThat(vouched).as("false receipt").isEmpty();
-                }
+                assertThat(vouched).as("false receipt").isEmpty();
               });
     }
 
