@@ -43,6 +43,11 @@ public interface Sink {
     return false;
   }
 
+  /** Whether it has a client that stands still if the clock is set back, as Kafka's do. */
+  default boolean stallsIfClockIsSetBack() {
+    return false;
+  }
+
   /** Its side of the operator's commands, if it keeps partitions or state that they can see. */
   default Optional<SinkAdmin> admin() {
     return Optional.empty();

@@ -77,6 +77,11 @@ public interface Source {
     return List.of();
   }
 
+  /** Whether it has a client that stands still if the clock is set back, as Kafka's do. */
+  default boolean stallsIfClockIsSetBack() {
+    return false;
+  }
+
   /** Called on the thread that will run the reader. */
   Reader open(SourceContext context);
 

@@ -25,9 +25,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,7 +44,8 @@ final class Reloader {
   private final String name;
   private volatile Agent agent;
   private volatile boolean stopping;
-  private final AtomicBoolean needsRestart = new AtomicBoolean();
+  private final AtomicBoolean clockWasSetBack = new AtomicBoolean();
+  private final Semaphore wakeUps = new Semaphore(0);
   private volatile Reloads reloads = Reloads.NONE;
   private Plan plan;
   private Runnable onReplacement = () -> {};
@@ -56,7 +56,7 @@ final class Reloader {
 
   private Optional<Config> previous = Optional.empty();
   private Map<String, ZoneId> plannedZones;
-  private boolean hasReloaded;
+  private boolean isReplacement;
 
   /** {@code versions} must have been taken before the plan was read. */
   Reloader(ConfigOptions config, String name, Plan plan, List<Optional<FileTime>> versions) {
@@ -109,22 +109,22 @@ final class Reloader {
     agent.stopForGood();
   }
 
-  /** For any thread. At its next look at the config, it restarts the routes, with new clients. */
+  /** For any thread. */
   void noteClockSetBack() {
-    LOG.warn("This machine's clock was set back, so the routes will restart.");
-    needsRestart.set(true);
+    clockWasSetBack.set(true);
+    wakeUps.release();
   }
 
   /** Returns once the agent has been stopped. */
   void run() throws InterruptedException, IOException {
-    CompletableFuture<Void> end = agent.start();
+    CompletableFuture<Void> end = startAgent();
     while (true) {
       if (!hasEnded(end)) {
-        end = stopping ? end : replaceIfDue(end);
+        end = replaceIfDue(end);
       } else if (agent.hasFailedToStart() && !plannedZones.equals(config.learntZones())) {
         // A sink has found that its root has another time zone than this machine.
         end = restart(end, "The agent has adopted the time zone of its root.");
-      } else if (hasReloaded && agent.hasFailedToStart()) {
+      } else if (isReplacement && agent.hasFailedToStart()) {
         end = goBack(end);
       } else {
         end.join();
@@ -134,10 +134,31 @@ final class Reloader {
   }
 
   private CompletableFuture<Void> replaceIfDue(CompletableFuture<Void> end) throws IOException {
-    boolean isRestartDue = needsRestart.getAndSet(false);
+    boolean wasSetBack = clockWasSetBack.getAndSet(false);
+    if (stopping) {
+      return end;
+    }
     Agent before = agent;
     CompletableFuture<Void> next = config.noReload ? end : reloadIfChanged(end);
-    return isRestartDue && agent == before ? restart(end, "The routes have restarted.") : next;
+    return wasSetBack && agent == before ? renewKafkaClients(end) : next;
+  }
+
+  private CompletableFuture<Void> renewKafkaClients(CompletableFuture<Void> end)
+      throws IOException {
+    if (!plan.stallsIfClockIsSetBack()) {
+      return end;
+    }
+    if (!plan.sourcesWithoutReplay().isEmpty()) {
+      LOG.warn(
+          "This machine's clock was set back. The routes do not restart, since {} could repeat or miss events. If reading from Kafka stands still, wait for the clock to catch up, or restart the agent.",
+          String.join(", ", plan.sourcesWithoutReplay()));
+      return end;
+    }
+    LOG.warn("This machine's clock was set back, so the routes restart.");
+    // The config has not changed, so a failure to start is no reason to run an older one.
+    previous = Optional.empty();
+    isReplacement = true;
+    return restart(end, "The routes have restarted.");
   }
 
   private CompletableFuture<Void> reloadIfChanged(CompletableFuture<Void> end) throws IOException {
@@ -156,7 +177,7 @@ final class Reloader {
     awaitStop(agent.stopped());
     previous = Optional.of(running);
     running = changed;
-    hasReloaded = true;
+    isReplacement = true;
     reloads = new Reloads(System.currentTimeMillis(), Optional.empty());
     return start(next.get(), "The changed config is running.");
   }
@@ -197,7 +218,7 @@ final class Reloader {
         .execute(() -> stopped.completeExceptionally(why));
     awaitStop(stopped);
     if (old.isEmpty()) {
-      hasReloaded = false;
+      isReplacement = false;
       return failed;
     }
     running = previous.orElseThrow();
@@ -236,7 +257,7 @@ final class Reloader {
     agent = new Agent(next);
     onReplacement.run();
     // Even if it is to stop at once, it must deliver what it has inherited.
-    CompletableFuture<Void> nextEnd = agent.start();
+    CompletableFuture<Void> nextEnd = startAgent();
     if (stopping) {
       agent.stopForGood();
     }
@@ -273,11 +294,17 @@ final class Reloader {
             Optional.of(new Reloads.Refusal(System.currentTimeMillis(), reasons)));
   }
 
+  private CompletableFuture<Void> startAgent() {
+    CompletableFuture<Void> end = agent.start();
+    var unused = end.whenComplete((nothing, failure) -> wakeUps.release());
+    return end;
+  }
+
+  /** Waits for the agent's end, a step of the clock, or the next look at the config. */
   private boolean hasEnded(CompletableFuture<Void> end) throws InterruptedException {
-    try {
-      end.get(Math.max(1, config.pollSeconds), TimeUnit.SECONDS);
-    } catch (TimeoutException | ExecutionException e) {
-      // The caller gets a failure from the future itself.
+    wakeUps.drainPermits();
+    if (!end.isDone() && !clockWasSetBack.get()) {
+      var unused = wakeUps.tryAcquire(Math.max(1, config.pollSeconds), TimeUnit.SECONDS);
     }
     return end.isDone();
   }

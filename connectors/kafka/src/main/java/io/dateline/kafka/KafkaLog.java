@@ -64,6 +64,11 @@ final class KafkaLog implements Channel.Log {
       }
 
       @Override
+      public boolean stallsIfClockIsSetBack() {
+        return writer.stallsIfClockIsSetBack();
+      }
+
+      @Override
       public void verifyFeed(Source source, List<Interceptor> interceptors, Settings settings) {
         writer.verifyFeed(source, interceptors, settings);
       }
@@ -127,6 +132,11 @@ final class KafkaLog implements Channel.Log {
       @Override
       public String kind() {
         return reader.kind();
+      }
+
+      @Override
+      public boolean stallsIfClockIsSetBack() {
+        return reader.stallsIfClockIsSetBack();
       }
 
       @Override

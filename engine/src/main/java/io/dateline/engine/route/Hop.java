@@ -28,6 +28,13 @@ public record Hop(
     Optional<List<Source>> feeders,
     boolean isEphemeral) {
 
+  boolean stallsIfClockIsSetBack() {
+    return source.stallsIfClockIsSetBack()
+        || branches.stream()
+            .flatMap(branch -> branch.tasks().stream())
+            .anyMatch(task -> task.sink().stallsIfClockIsSetBack());
+  }
+
   /** The way through one channel: a single sink task, or a group of them. */
   public record Branch(
       String channelName,

@@ -2,6 +2,7 @@ package io.dateline.engine.route;
 
 import io.dateline.api.Channel;
 import io.dateline.api.ComponentType;
+import io.dateline.api.Replay;
 import io.dateline.api.admin.SinkAdmin;
 import io.dateline.api.backlog.FlumeBacklog;
 import io.dateline.api.metrics.Counters;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * An agent, ready to run once.
@@ -48,6 +50,19 @@ public record Plan(
 
   public List<Counters> counters() {
     return parts.stream().map(Part::counters).toList();
+  }
+
+  public boolean stallsIfClockIsSetBack() {
+    return Stream.concat(fromSources.stream(), fromLogs.stream())
+        .anyMatch(Hop::stallsIfClockIsSetBack);
+  }
+
+  /** The names of the sources that a restart could make repeat or miss events. */
+  public List<String> sourcesWithoutReplay() {
+    return fromSources.stream()
+        .filter(hop -> hop.source().replay() == Replay.NONE)
+        .map(Hop::name)
+        .toList();
   }
 
   /** Only what takes events out of one channel, less what Flume alone has had in hand. */

@@ -82,6 +82,11 @@ public record KafkaSink(
     return new KafkaStore(this, context);
   }
 
+  @Override
+  public boolean stallsIfClockIsSetBack() {
+    return true;
+  }
+
   /** A shared source's streams move between agents, so no one producer could fence their writer. */
   boolean usesTransactions(Replay replay) {
     return replay == Replay.LOCAL && allowsTransactions && producer.allowsIdempotence();

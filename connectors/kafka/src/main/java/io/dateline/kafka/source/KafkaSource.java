@@ -80,6 +80,11 @@ public record KafkaSource(
   }
 
   @Override
+  public boolean stallsIfClockIsSetBack() {
+    return true;
+  }
+
+  @Override
   public Reader open(SourceContext context) {
     return open(context, context.counters());
   }
