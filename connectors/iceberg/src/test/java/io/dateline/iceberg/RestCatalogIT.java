@@ -8,11 +8,13 @@ import io.dateline.api.Sink;
 import io.dateline.api.admin.SinkAdmin;
 import io.dateline.api.admin.SinkStatus;
 import io.dateline.landing.storage.Storage;
+import io.dateline.landing.storage.Tables;
 import io.dateline.testkit.IcebergCatalog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -114,6 +116,21 @@ class RestCatalogIT {
       rig.land("t", MIDNIGHT, "{'id':1}");
       assertThat(rowsIn("t")).isOne();
       assertThat(rig.quarantine()).isEmpty();
+    }
+  }
+
+  @Test
+  void aRefusedCommitIsRepeatedOnlyOnTheVersionThatWasRead() throws IOException {
+    try (Rig rig = rigFor("%{t}").start()) {
+      rig.land("t", MIDNIGHT, "{'id':1}");
+      Tables.Table frozen = rig.tables().find(namespace + ".t").orElseThrow();
+      rig.land("t", MIDNIGHT, "{'id':2}");
+      front.refuse(403, "POST .*/tables/t .*");
+      assertThatThrownBy(() -> frozen.commit(List.of(), Map.of("ledger", 1L), 0))
+          .hasMessageContaining("Forbidden");
+      front.refuseNothing();
+
+      assertThat(frozen.commit(List.of(), Map.of("ledger", 1L), 0)).isFalse();
     }
   }
 

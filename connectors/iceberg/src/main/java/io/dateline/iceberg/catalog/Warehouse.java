@@ -101,7 +101,7 @@ public final class Warehouse implements Closeable {
         if (isRepeated) {
           throw new TableRefusedException(
               Failures.describe(e).replaceFirst("[.:\\s]*$", ".")
-                  + (hasCause(e, UnfitTableException.class)
+                  + (!isDenial(e)
                       ? ""
                       : " Let the agent's user do that, in the catalog and in the table's directory."));
         }
@@ -118,10 +118,13 @@ public final class Warehouse implements Closeable {
   }
 
   private static boolean isRefusal(Throwable failure) {
-    return StorageFaults.isDenial(failure)
-        || hasCause(failure, ForbiddenException.class)
+    return isDenial(failure)
         || hasCause(failure, BadRequestException.class)
         || hasCause(failure, UnfitTableException.class);
+  }
+
+  private static boolean isDenial(Throwable failure) {
+    return StorageFaults.isDenial(failure) || hasCause(failure, ForbiddenException.class);
   }
 
   private static boolean hasCause(Throwable failure, Class<?> type) {

@@ -27,8 +27,9 @@ public final class Commits {
 
   private Commits() {}
 
-  public static Transaction transactionOn(String name, TableOperations reading) {
-    return Transactions.newTransaction(name, new Pinned(reading));
+  /** {@code base} is the version that the caller has judged. A failed commit moves the table on. */
+  public static Transaction transactionOn(String name, TableOperations table, TableMetadata base) {
+    return Transactions.newTransaction(name, new Pinned(table, base));
   }
 
   /** Returns false, with nothing changed, if the table has had a commit since it was read. */
@@ -45,9 +46,9 @@ public final class Commits {
     private final TableOperations table;
     private final TableMetadata base;
 
-    Pinned(TableOperations table) {
+    Pinned(TableOperations table, TableMetadata base) {
       this.table = table;
-      this.base = table.current();
+      this.base = base;
     }
 
     @Override

@@ -293,7 +293,7 @@ final class Compaction {
           || latest.current().snapshot(plannedId) == null) {
         return false;
       }
-      Transaction transaction = Commits.transactionOn(planned.name(), latest);
+      Transaction transaction = Commits.transactionOn(planned.name(), latest, marks.table());
       try {
         RewriteFiles rewrite = transaction.newRewrite().validateFromSnapshot(plannedId);
         inputs.forEach(rewrite::deleteFile);

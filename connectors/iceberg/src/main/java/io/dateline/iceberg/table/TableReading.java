@@ -71,7 +71,8 @@ final class TableReading implements Tables.Table {
         table.name(),
         "commit to",
         () -> {
-          Transaction transaction = Commits.transactionOn(table.name(), table.operations());
+          Transaction transaction =
+              Commits.transactionOn(table.name(), table.operations(), marks.table());
           AppendFiles append = transaction.newAppend();
           files.forEach(file -> append.appendFile(copies.offer(file)));
           marks.commit(transaction, append, batches, completeUntil);

@@ -110,7 +110,7 @@ final class TableSchemaStore implements SchemaStore {
     if (after.equals(before) && own.isEmpty()) {
       return true;
     }
-    Transaction transaction = Commits.transactionOn(name, latest);
+    Transaction transaction = Commits.transactionOn(name, latest, base);
     UpdateSchema update = transaction.updateSchema();
     addFields(update, base.schema(), null, base.schema().asStruct(), before, after);
     own.forEach((column, type) -> update.addColumn(null, column, type));
