@@ -32,12 +32,12 @@ class CompactionSimulationTest {
           commit before deleting                | COMMANDS     | 23 | Swap           | finish(lease.commit(output, names)); | deleteAll(names); finish(lease.commit(output, names));
           the inputs are still there            | COMMANDS     | 3  | Swap           | lengths.getOrDefault(input.name(), -1L) != input.length() | false
           the marker goes aside                 | COMMANDS     | 0  | Swap           | markers.isEmpty() | true
-          only the holder puts it back          | COMMANDS     | 30 | Swap           | lease.renew(); boolean needsMarker | boolean needsMarker
+          only the holder puts it back          | COMMANDS     | 1130 | Swap           | lease.renew(); boolean needsMarker | boolean needsMarker
           a fenced holder cannot commit         | COMMANDS     | 15 | MergeLease     | merge.holder().equals(id) && current.writers().containsKey(id) | true
           a successor finishes the swap         | COMMANDS     | 7  | MergeLease     | .heldBy(id) | .heldBy(id).withoutOutput()
           sweep spares the output               | COMMANDS     | 15 | LedgerState    | output.name().equals(stagedName) | false
           a merge holds the wait                | COMMANDS     | 0  | CompletionRule | Stream.of(files, actions, merges) | Stream.of(files, actions)
-          a merge that is owed holds it too     | AGENTS       | 0  | CompletionRule | Optional.of(Hold.of(Hold.Kind.UNMERGED, directory)) | Optional.empty()
+          a merge that is owed holds it too     | AGENTS       | 2  | CompletionRule | Optional.of(Hold.of(Hold.Kind.UNMERGED, directory)) | Optional.empty()
           the holder sees that it is still owed | MIXED_AGENTS | 50 | CompactionTask | own.read().completion().actions().stream().anyMatch(Compactor.merging(partition)) | true
           """)
   void removingARuleIsCaught(
