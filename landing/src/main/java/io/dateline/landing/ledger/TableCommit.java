@@ -136,7 +136,7 @@ final class TableCommit {
           copied.add(file);
         } else {
           LOG.error(
-              "{} was dropped before it could take {} events. They are kept as Parquet in {}{}. Run `dateline retire` and `dateline repair` to land them again from Kafka, or have an engine insert that file.",
+              "{} was dropped before it could take {} events. They are kept as Parquet in {}{}. From Kafka, `repair` lands them again once the table is retired. Otherwise have an engine insert that file.",
               name,
               file.events(),
               Secrets.redact(ledgers.storage().root().orElse("")),
