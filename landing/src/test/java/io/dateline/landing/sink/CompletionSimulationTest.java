@@ -31,22 +31,22 @@ class CompletionSimulationTest {
       textBlock =
           """
           a stream is stored up to its end | APPS | 1 | StreamProbe | now.acknowledged() < then.end() | false
-          a stream that a listing misses is waited for | APPS | 2 | StreamProbe | nowMillis - absent.getValue() < ABSENCE_MILLIS | false
-          a silent sender is waited for | SENDERS | 19 | Sealer | excuses.unexcused(round.missing(), senders).isEmpty() | true
-          a sender that has more is waited for | SENDERS | 24 | SenderProbe | !hasAnswered(answer, earlier) && !answer.isSilent() | false
-          only an answer after the moment counts | SENDERS | 19 | SenderTable | unanswered.element().number() <= report.answers() | true
-          a relay tells whom it lacks | SENDERS | 47 | SenderProbe | missing.addAll(answer.report().missing()); | ;
-          time is judged again after it | LAGGING_BINLOG | 59 | Sealer | Math.min(round.token().millis(), nowReachedMillis) | round.token().millis()
+          a stream that a listing misses is waited for | APPS | 3 | StreamProbe | nowMillis - absent.getValue() < ABSENCE_MILLIS | false
+          a silent sender is waited for | SENDERS | 69 | Sealer | excuses.unexcused(round.missing(), senders).isEmpty() | true
+          a sender that has more is waited for | SENDERS | 27 | SenderProbe | !hasAnswered(answer, earlier) && !answer.isSilent() | false
+          only an answer after the moment counts | SENDERS | 27 | SenderTable | unanswered.element().number() <= report.answers() | true
+          a relay tells whom it lacks | SENDERS | 85 | SenderProbe | missing.addAll(answer.report().missing()); | ;
+          time is judged again after it | LAGGING_BINLOG | 102 | Sealer | Math.min(round.token().millis(), nowReachedMillis) | round.token().millis()
           most events decide | LAGGING_BINLOG | 12 | EventTimes | recent[(recent.length - 1) / 2] | recent[recent.length - 1]
           an event from the future is no evidence | LAGGING_BINLOG | 50 | EventTimes | event.timeMillis() <= arrivalMillis + MAX_AHEAD_MILLIS | true
-          a snapshot row is no evidence | LAGGING_BINLOG | 69 | EventTimes | if (!isSnapshot) | if (timeMillis > 0)
-          the slowest stream decides | LAGGING_BINLOG | 37 | ParticipantTime | .min(Comparator | .max(Comparator
-          a stream is idle only after the delay | LAGGING_BINLOG | 0 | EventClock | nowMillis - first.sinceMillis() >= options.idleAfter().toMillis() | true
-          the file system has a say on the time | WRONG_CLOCKS | 22 | EventClock | millis = Math.min(millis, trustedMillis); | ;
+          a snapshot row is no evidence | LAGGING_BINLOG | 95 | EventTimes | if (!isSnapshot) | if (timeMillis > 0)
+          the slowest stream decides | LAGGING_BINLOG | 38 | ParticipantTime | .min(Comparator | .max(Comparator
+          a stream is idle only after the delay | LAGGING_BINLOG | 115 | EventClock | nowMillis - first.sinceMillis() >= options.idleAfter().toMillis() | true
+          the file system has a say on the time | WRONG_CLOCKS | 26 | EventClock | millis = Math.min(millis, trustedMillis); | ;
           other ledgers count | APPS | 1 | CompletionRule | mapToLong(millis).min() | mapToLong(millis).max()
           files are published first | APPS | 0 | CompletionRule | !unfinished.contains(partition.directory()) | true
-          a repeated local time ends the second time | APPS | 7 | Period | .withLaterOffsetAtOverlap() | .withEarlierOffsetAtOverlap()
-          files of sealed partitions are late | APPS | 35 | Lateness | partition.endMillis() <= state.completion().sealedMillis(enrolment.template()) | false
+          a repeated local time ends the second time | APPS | 8 | Period | .withLaterOffsetAtOverlap() | .withEarlierOffsetAtOverlap()
+          files of sealed partitions are late | APPS | 39 | Lateness | partition.endMillis() <= state.completion().sealedMillis(enrolment.template()) | false
           """)
   void removingARuleIsCaught(
       String rule,
