@@ -28,7 +28,9 @@ class HdfsOutageIT {
             .config()
             .consumer("max.poll.interval.ms", MAX_POLL_INTERVAL.toMillis())
             .consumer("heartbeat.interval.ms", 300)
-            .channel("capacity", 200);
+            .channel("capacity", 200)
+            // The sink goes on beside a stalled checkpoint until it has many files to close.
+            .sink("hdfs.rollCount", 100);
     feed.startFlowing();
     RunningAgent agent = scenario.start(config);
     agent.awaitProgress();
