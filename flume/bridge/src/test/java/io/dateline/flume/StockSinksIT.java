@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class StockSinksTest {
+class StockSinksIT {
   private final BridgeAgent agent = new BridgeAgent();
   @TempDir Path directory;
 

@@ -41,7 +41,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An agent takes over from Flume's own file channel, which then says what is left for it. */
-class TakeoverTest {
+class TakeoverIT {
   private static final int NEW_EVENT = 100_000;
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 

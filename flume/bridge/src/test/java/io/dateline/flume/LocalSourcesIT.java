@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class LocalSourcesTest {
+class LocalSourcesIT {
   private final BridgeAgent agent = new BridgeAgent();
   @TempDir Path spool;
 

@@ -39,7 +39,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@link TestAgent} also requires a balanced audit after every other test of the routes. */
-class RunningAuditTest {
+class RunningAuditIT {
   private static final Channel QUEUE = new Channel("queue", 100, Long.MAX_VALUE, Optional.empty());
 
   @TempDir Path dir;

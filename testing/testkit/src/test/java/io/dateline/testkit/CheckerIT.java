@@ -16,9 +16,9 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class CheckerTest {
+class CheckerIT {
   private static final Checker FOUR_EVENTS =
-      new Checker(4, id -> id < 2 ? "t/mon" : "t/tue").withBodies(CheckerTest::body);
+      new Checker(4, id -> id < 2 ? "t/mon" : "t/tue").withBodies(CheckerIT::body);
 
   @TempDir Path root;
 

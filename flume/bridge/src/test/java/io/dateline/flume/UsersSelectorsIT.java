@@ -18,7 +18,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class UsersSelectorsTest {
+class UsersSelectorsIT {
   private final BridgeAgent agent =
       new BridgeAgent().set("sinks = k1 k2\nsinks.k2.type = received");
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class FanOutTest {
+class FanOutIT {
   private final Numbers source = new Numbers(1000);
   private final CollectingSink steady = new CollectingSink(10);
   private final CollectingSink shaky = new CollectingSink(170).failingAt(330, 770);
