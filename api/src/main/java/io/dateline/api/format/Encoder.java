@@ -28,7 +28,7 @@ public interface Encoder {
   boolean append(Event event, long nowMillis) throws IOException, UnwritableException;
 
   /** Brings every appended event into the block. */
-  void flush() throws IOException;
+  default void flush() throws IOException {}
 
   /** Like {@link #flush}, when no event will follow. */
   void finish() throws IOException;
@@ -37,7 +37,9 @@ public interface Encoder {
   Supplier<ByteBuffer> endBlock();
 
   /** What must follow the last block. The ledger keeps it, so that any agent can finish a file. */
-  String trailerHex();
+  default String trailerHex() {
+    return "";
+  }
 
   /** Writes what follows the last block, on any thread, once every block is encoded. */
   default void writeEnd(OutputStream file) throws IOException {

@@ -53,9 +53,6 @@ final class GatheringEncoder implements Encoder {
   }
 
   @Override
-  public void flush() {}
-
-  @Override
   public void finish() throws IOException {
     schema = parts.table().settle();
   }
@@ -67,11 +64,6 @@ final class GatheringEncoder implements Encoder {
       spooling.run();
       return ByteBuffer.allocate(0);
     };
-  }
-
-  @Override
-  public String trailerHex() {
-    return "";
   }
 
   @Override

@@ -51,9 +51,6 @@ final class ParquetEncoder implements Encoder {
   }
 
   @Override
-  public void flush() {}
-
-  @Override
   public void finish() throws IOException {
     stage.finish();
   }
@@ -61,11 +58,6 @@ final class ParquetEncoder implements Encoder {
   @Override
   public Supplier<ByteBuffer> endBlock() {
     return stage.endBlock();
-  }
-
-  @Override
-  public String trailerHex() {
-    return "";
   }
 
   @Override

@@ -80,9 +80,6 @@ final class StreamingEncoder implements Encoder {
   }
 
   @Override
-  public void flush() {}
-
-  @Override
   public void finish() {
     hasLastRow = true;
     parts.rescues().add(parts.table().name(), schema, requireNonNull(columns).rows());
@@ -108,11 +105,6 @@ final class StreamingEncoder implements Encoder {
         throw new UncheckedIOException(e);
       }
     };
-  }
-
-  @Override
-  public String trailerHex() {
-    return "";
   }
 
   @Override

@@ -3,7 +3,7 @@ package io.dateline.parquet.read;
 import io.dateline.api.format.FileBytes;
 import io.dateline.api.format.Merger;
 import io.dateline.parquet.write.Bytes;
-import io.dateline.parquet.write.ChunkWriter;
+import io.dateline.parquet.write.ColumnRun;
 import io.dateline.parquet.write.Leaf;
 import io.dateline.parquet.write.ParquetWriter;
 import io.dateline.parquet.write.RowGroups;
@@ -36,7 +36,8 @@ public final class RowGroupCoalescer {
   private final FileMetaData shape;
   private final MessageType type;
   private final RowGroups groups;
-  private final Bytes value = new Bytes(Long.BYTES);
+  private final ColumnRun run = new ColumnRun();
+  private final Bytes values = new Bytes(Long.BYTES);
 
   /** {@code first} is the footer of a file like those that will be added. */
   public RowGroupCoalescer(Footer first, ParquetWriter.Options options, OutputStream out)
@@ -100,36 +101,45 @@ public final class RowGroupCoalescer {
   }
 
   private void transcode(ColumnReader from, ColumnChunk chunk, int leaf) throws IOException {
-    ChunkWriter to = groups.columns()[leaf];
+
     int maxDefinition = from.getDescriptor().getMaxDefinitionLevel();
     Type physical = chunk.getMeta_data().getType();
     long checked = 0;
     for (long done = 0; done < chunk.getMeta_data().getNum_values(); done++) {
       int repetition = from.getCurrentRepetitionLevel();
       if (repetition == 0 && done - checked >= CHECK_VALUES) {
+        endRun(leaf);
         groups.endPageIfFull(leaf);
         checked = done;
+      } else if (run.isFull()) {
+        endRun(leaf);
       }
-      if (from.getCurrentDefinitionLevel() < maxDefinition) {
-        to.addNull(repetition, from.getCurrentDefinitionLevel());
-
-      } else {
+      run.addLevels(repetition, from.getCurrentDefinitionLevel());
+      if (from.getCurrentDefinitionLevel() == maxDefinition) {
+        int start = values.length();
         readValue(from, physical);
-        to.add(repetition, value.array(), 0, value.length());
+        run.addValue(start, values.length());
       }
       from.consume();
     }
+    endRun(leaf);
+  }
+
+  private void endRun(int leaf) {
+    groups.columns()[leaf].addAll(run, values.array());
+    run.clear();
+    values.clear();
   }
 
   private void readValue(ColumnReader from, Type physical) throws IOException {
-    value.clear();
+
     switch (physical) {
-      case BOOLEAN -> value.write(from.getBoolean() ? 1 : 0);
-      case INT32 -> value.writeInt(from.getInteger());
-      case INT64 -> value.writeLong(from.getLong());
-      case FLOAT -> value.writeInt(Float.floatToRawIntBits(from.getFloat()));
-      case DOUBLE -> value.writeLong(Double.doubleToRawLongBits(from.getDouble()));
-      default -> from.getBinary().writeTo(value);
+      case BOOLEAN -> values.write(from.getBoolean() ? 1 : 0);
+      case INT32 -> values.writeInt(from.getInteger());
+      case INT64 -> values.writeLong(from.getLong());
+      case FLOAT -> values.writeInt(Float.floatToRawIntBits(from.getFloat()));
+      case DOUBLE -> values.writeLong(Double.doubleToRawLongBits(from.getDouble()));
+      default -> from.getBinary().writeTo(values);
     }
   }
 

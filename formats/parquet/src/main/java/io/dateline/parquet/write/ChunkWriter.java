@@ -61,32 +61,12 @@ public final class ChunkWriter {
     this.dictionary = usesDictionary ? new Dictionary(prefixBytes) : null;
   }
 
-  public void addNull(int repetition, int definition) {
-    addLevels(repetition, definition);
-    nulls++;
-  }
-
-  /** Takes a value's plain encoding, without a length. A boolean is a byte. */
-  public void add(int repetition, byte[] bytes, int start, int end) {
-    addLevels(repetition, leaf.maxDefinition());
-    if (usesDictionary && dictionary != null) {
-      int size = dictionary.size();
-      int id = dictionary.idOf(bytes, start, end);
-      ids.add(id);
-      pagePlainBytes += prefixBytes + end - start;
-      if (id == size) {
-        bounds.include(bytes, start, end);
-      }
-    } else {
-      addPlain(bytes, start, end);
-    }
-  }
-
   int maxDefinition() {
     return leaf.maxDefinition();
   }
 
-  void addAll(ColumnRun run, byte[] bytes) {
+  /** The run points at plain encodings, without their lengths. A boolean is a byte. */
+  public void addAll(ColumnRun run, byte[] bytes) {
     if (leaf.maxRepetition() > 0) {
       repetitions.addAll(run.repetitions, run.cells);
     }
@@ -94,7 +74,6 @@ public final class ChunkWriter {
     nulls += run.cells - run.values;
     if (usesDictionary && dictionary != null) {
       lookUp(dictionary, run, bytes);
-
     } else {
       for (int i = 0; i < run.values; i++) {
         addPlain(bytes, run.starts[i], run.ends[i]);
@@ -128,11 +107,10 @@ public final class ChunkWriter {
   }
 
   /** Only while no page has used it. */
-  private void dropDictionary(Dictionary useless) {
+  private void dropDictionary(Dictionary useless, Bytes page) {
     for (int i = 0; i < ids.size(); i++) {
-      useless.writePlain(ids.get(i), plain);
+      useless.writePlain(ids.get(i), page);
     }
-    ids.clear();
     dictionary = null;
     usesDictionary = false;
   }
@@ -190,13 +168,6 @@ public final class ChunkWriter {
                 .setData_page_offset(offset + storedBytes - dataBytes));
   }
 
-  private void addLevels(int repetition, int definition) {
-    if (leaf.maxRepetition() > 0) {
-      repetitions.add(repetition);
-    }
-    definitions.add(definition);
-  }
-
   private void endPage(Bytes page) throws IOException {
     page.clear();
     writeLevels(repetitions, leaf.maxRepetition(), page);
@@ -231,7 +202,7 @@ public final class ChunkWriter {
         usesDictionary = !dictionaryIsFull();
         return Encoding.PLAIN_DICTIONARY;
       }
-      dropDictionary(dictionary);
+      dropDictionary(dictionary, page);
     }
     page.write(plain.array(), 0, plain.length());
     return Encoding.PLAIN;

@@ -43,11 +43,6 @@ final class Dictionary {
         + (long) table.length * Long.BYTES;
   }
 
-  /** Adds the value if it is new. */
-  int idOf(byte[] bytes, int start, int end) {
-    return idOf(keyOf(bytes, start, end), bytes, start, end);
-  }
-
   /**
    * Fills in the run's ids. With the keys made first, the processor waits for many slots at once.
    */

@@ -21,6 +21,7 @@ class DictionaryTest {
     for (int fixedLength : new int[] {0, 4, 8, 12}) {
       Dictionary dictionary = new Dictionary(fixedLength == 0 ? Integer.BYTES : 0);
       Map<String, Integer> expected = new HashMap<>();
+      ColumnRun run = new ColumnRun();
       byte[] bytes = new byte[13];
       for (int i = 0; i < 5000; i++) {
         for (int at = 0; at < bytes.length; at++) {
@@ -29,8 +30,11 @@ class DictionaryTest {
         int end = 1 + (fixedLength == 0 ? random.nextInt(bytes.length) : fixedLength);
         expected.putIfAbsent(HexFormat.of().formatHex(bytes, 1, end), expected.size());
 
-        assertThat(dictionary.idOf(bytes, 1, end))
-            .isEqualTo(expected.get(HexFormat.of().formatHex(bytes, 1, end)));
+        run.clear();
+        run.addValue(1, end);
+        dictionary.lookUp(run, bytes);
+
+        assertThat(run.ids[0]).isEqualTo(expected.get(HexFormat.of().formatHex(bytes, 1, end)));
       }
     }
   }
