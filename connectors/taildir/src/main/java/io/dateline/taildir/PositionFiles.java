@@ -37,11 +37,6 @@ final class PositionFiles implements AutoCloseable {
   private static final String LOCK = STATE + ".lock";
   private static final String ASIDE = STATE + ".tmp";
 
-  /** Streamed, since tens of thousands of positions take megabytes. */
-  private interface Contents {
-    void writeTo(OutputStream out) throws IOException;
-  }
-
   private final Path positionFile;
   private final Path stateFile;
   private final Set<Path> ownNames;
@@ -58,7 +53,13 @@ final class PositionFiles implements AutoCloseable {
     this.positionFile = positionFile;
     this.stateFile = beside(positionFile, STATE);
     this.ownNames =
-        Stream.of("", STATE, LOCK, ASIDE)
+        Stream.of(
+                "",
+                STATE,
+                LOCK,
+                ASIDE,
+                STATE + PreallocatedFile.SPARE,
+                STATE + PreallocatedFile.FORMER)
             .map(suffix -> requireNonNull(beside(positionFile, suffix).getFileName()))
             .collect(Collectors.toSet());
     this.lock = lock;
@@ -106,8 +107,7 @@ final class PositionFiles implements AutoCloseable {
   CloneCheck beginRun() {
     SourceState next = state.with(state.lineage().followedBy(newRun(), homes));
     try {
-      replace(stateFile, next::write);
-      state = next;
+      saveState(next);
     } catch (IOException e) {
       warnOfFailure(e);
     }
@@ -168,7 +168,7 @@ final class PositionFiles implements AutoCloseable {
             + positionFile
             + " ("
             + Failures.describe(cause)
-            + "). Delivery goes on, but a restart repeats lines if the sink stores no positions. Free the disk, or raise ulimit -n.");
+            + "). Delivery goes on, but a restart may repeat lines if the sink stores no positions. Free the disk, or raise ulimit -n.");
   }
 
   private void takeLock() throws IOException {
@@ -243,7 +243,7 @@ final class PositionFiles implements AutoCloseable {
 
   private void save(Streams streams) throws IOException {
     Map<String, Position> inactive = streams.inactive().positions();
-    Contents positions =
+    PreallocatedFile.Contents positions =
         out -> FlumePositions.write(() -> entriesOf(streams, inactive).iterator(), out);
     CheckedOutputStream sum =
         new CheckedOutputStream(OutputStream.nullOutputStream(), new CRC32C());
@@ -251,17 +251,21 @@ final class PositionFiles implements AutoCloseable {
     int checksum = (int) sum.getChecksum().getValue();
     // The state file goes first and lists both checksums, since a crash may come between the
     // writes.
-    SourceState next =
+    saveState(
         new SourceState(
             state.lineage(),
             streams.lastNumber(),
             List.of(positionChecksum, checksum),
             streams.storedPositions(),
-            inactive);
-    replace(stateFile, next::write);
-    state = next;
-    replace(positionFile, positions);
+            inactive));
+    replacePositionFile(positions);
     positionChecksum = checksum;
+  }
+
+  /** A collector skips repeated lines only of a stream that was saved before it was read. */
+  private void saveState(SourceState next) throws IOException {
+    new PreallocatedFile(stateFile).replace(next::write);
+    state = next;
   }
 
   private static Stream<FlumePositions.Entry> entriesOf(
@@ -285,14 +289,14 @@ final class PositionFiles implements AutoCloseable {
     return new FlumePositions.Entry(file.inode(), deactivated.offset(), file.name());
   }
 
-  private void replace(Path target, Contents contents) throws IOException {
+  private void replacePositionFile(PreallocatedFile.Contents contents) throws IOException {
     Path aside = beside(positionFile, ASIDE);
     try (OutputStream out = Files.newOutputStream(aside)) {
       contents.writeTo(out);
     }
     LocalFiles.sync(aside);
-    Files.move(aside, target, StandardCopyOption.ATOMIC_MOVE);
-    LocalFiles.syncName(target);
+    Files.move(aside, positionFile, StandardCopyOption.ATOMIC_MOVE);
+    LocalFiles.syncName(positionFile);
   }
 
   private static Path beside(Path file, String suffix) {

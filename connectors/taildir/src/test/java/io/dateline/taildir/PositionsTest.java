@@ -248,7 +248,10 @@ class PositionsTest extends WithRig {
     rig.append("app.log", "a\n");
     rig.start().run();
     rig.stop();
-    Files.createSymbolicLink(Path.of(rig.stateFile + ".tmp"), Path.of("/dev/full"));
+    for (String aside : List.of(".tmp", PreallocatedFile.SPARE)) {
+      Files.deleteIfExists(Path.of(rig.stateFile + aside));
+      Files.createSymbolicLink(Path.of(rig.stateFile + aside), Path.of("/dev/full"));
+    }
     for (String line : List.of("b", "c")) {
       rig.append("app.log", line + "\n");
       rig.append("app." + line, line + line + "\n");
@@ -261,5 +264,18 @@ class PositionsTest extends WithRig {
 
   private static SourceState read(String text) throws IOException {
     return SourceState.read(new ByteArrayInputStream(text.getBytes(UTF_8)));
+  }
+
+  /** After a restart, a collector could not tell its lines from those that it has. */
+  @Test
+  void aNewLogIsNotedWhileNoNewFileHasRoom() throws Exception {
+    rig.append("app.log", "one\n");
+    rig.start().run();
+    Files.createSymbolicLink(Path.of(rig.stateFile + ".tmp"), Path.of("/dev/full"));
+    rig.rename("app.log", "app.log.1");
+    rig.append("app.log", "two\n");
+
+    assertThat(rig.run()).containsExactly("one", "two");
+    assertThat(rig.state().positions()).hasSize(2);
   }
 }
