@@ -58,7 +58,7 @@ public final class Membership {
   /** For a writer with no participant, which has nowhere in its ledger to keep it. */
   private long sealedElsewhereMillis;
 
-  private Map<String, String> inheritedReceipts = Map.of();
+  private Inheritance inheritance = Inheritance.NONE;
   private long beats;
   private final AtomicLong stagedCount = new AtomicLong();
   private long updateBegunMillis;
@@ -122,7 +122,7 @@ public final class Membership {
                       .fence(current.ownersOf(claim.streams()));
               LedgerState claimed = resumption.claim(renew(free, first));
               found.addAll(resumption.incidents());
-              inheritedReceipts = resumption.soundReceipts();
+              inheritance = resumption.inheritance(claimed);
               if (current.streams().isEmpty() && !enrolment.participant().isEmpty()) {
                 claimed =
                     resumption.asFirst(
@@ -154,9 +154,8 @@ public final class Membership {
     ledgers.clock().setBy(ledger, updateBegunMillis);
   }
 
-  /** The receipts that came with its claim, for the streams that go on where they stood. */
-  public Map<String, String> inheritedReceipts() {
-    return inheritedReceipts;
+  public Inheritance inheritance() {
+    return inheritance;
   }
 
   /** Where each claimed stream stands. */

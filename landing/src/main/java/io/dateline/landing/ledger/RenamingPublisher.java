@@ -10,7 +10,18 @@ record RenamingPublisher(Storage storage, String ledgerDirectory, Environment en
     implements Publisher {
   @Override
   public Map<StagedFile, IOException> publish(List<StagedFile> files) {
-    return environment.tryEach(files, this::rename);
+    return environment.tryEach(files, this::publish);
+  }
+
+  private void publish(StagedFile file) throws IOException {
+    try {
+      rename(file);
+    } catch (IOException e) {
+      // Only the answer may be lost. Later, that cannot be told from a deletion.
+      if (storage.exists(file.stagedPath(ledgerDirectory))) {
+        throw e;
+      }
+    }
   }
 
   private void rename(StagedFile file) throws IOException {

@@ -34,6 +34,7 @@ final class Resumption {
   private final List<Participant.FormerPath> formerPaths = new ArrayList<>();
   private final Set<String> beyondRereading = new HashSet<>();
   private final Map<String, String> soundReceipts = new HashMap<>();
+  private final Map<String, Long> publishedOffsets = new HashMap<>();
   private boolean hasNewInputs;
 
   /**
@@ -91,9 +92,11 @@ final class Resumption {
     return List.copyOf(incidents.values());
   }
 
-  /** By stream, the receipts that agree with the ledger and call for no second reading. */
-  Map<String, String> soundReceipts() {
-    return soundReceipts;
+  Inheritance inheritance(LedgerState claimed) {
+    return new Inheritance(
+        soundReceipts,
+        publishedOffsets,
+        claimed.orphans().stream().map(StagedFile::target).collect(Collectors.toSet()));
   }
 
   /** Notes, in a ledger's first claim, that its streams have been landed by something before it. */
@@ -143,6 +146,9 @@ final class Resumption {
                     receipt.ledgerId().equals(ledger.id())
                         || (receipt.ledger().equals(ledgerName) && receipt.isFor(enrolment.path())))
             .findFirst();
+    if (stored != null) {
+      publishedOffsets.put(name, own.map(Receipt::publishedOffset).orElse(0L));
+    }
     if (own.isPresent()) {
       return resumeOwn(name, Optional.ofNullable(stored), own.get());
     }

@@ -166,16 +166,15 @@ final class Checkpointer {
   }
 
   /**
-   * Its own receipts say that all before its start is published, so until the orphans are, it
-   * passes on those that it found. Where that cannot be done, as for a second reading, the claim
-   * waits.
+   * The receipts that it found say exactly what the orphans hold, so it passes those on while it
+   * recovers them. Where that cannot be done, as for a second reading, the claim waits.
    */
   private void beginRecovery() throws IOException {
     boolean mustWait = false;
     if (member.lastSeen().orphans().isEmpty()) {
       issueReceipts();
     } else if (parts.context.replay() == Replay.SHARED) {
-      receipts = member.inheritedReceipts();
+      receipts = member.inheritance().receipts();
       mustWait = !receipts.keySet().containsAll(member.positions().keySet());
     }
     jobs.add(housekeeper::recover, this::issueReceipts);

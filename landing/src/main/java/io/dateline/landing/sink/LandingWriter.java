@@ -168,7 +168,8 @@ final class LandingWriter implements Sink.Writer {
     checkpointer.abandon();
     parts.hasFailed = true;
     Map<String, Map<String, Long>> staged = files.stagedOffsets().firstOffsetsByStem();
-    if (!staged.isEmpty()) {
+    // It does not know which events are in the files of earlier writers.
+    if (!staged.isEmpty() && member.inheritance().isPublishedIn(member.lastSeen())) {
       Map<String, Long> offsets = new HashMap<>();
       member.positions().forEach((stream, position) -> offsets.put(stream, position.offset()));
       parts.witness = new Rereading.Witness(member.id(), offsets, staged);

@@ -77,7 +77,7 @@ final class StagedOffsets {
                             state.id(),
                             member.id(),
                             offset,
-                            published,
+                            member.inheritance().publishedOffset(name, published, state),
                             // What is being read again may have been published by the writer that
                             // lost it.
                             Math.max(mixed, rereadEnd),

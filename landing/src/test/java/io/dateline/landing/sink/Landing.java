@@ -65,6 +65,19 @@ final class Landing {
           }
 
           @Override
+          public void publish(String from, String to) throws IOException {
+            if (denied.stream().anyMatch(to::startsWith)) {
+              throw new AccessDeniedException(to);
+            }
+            super.publish(from, to);
+            if (answersToLose > 0) {
+              answersToLose--;
+              delete(to);
+              throw new IOException("no answer");
+            }
+          }
+
+          @Override
           public boolean hasOwnClock() {
             return true;
           }
@@ -75,6 +88,9 @@ final class Landing {
     final Random random = new Random(1);
     long nowMillis = JUNE_7 + 30 * DAY;
     long opened;
+
+    /** So many files are published without an answer, and taken by a load at once. */
+    int answersToLose;
 
     /** Each event's body is its stream and offset. */
     void produce(String stream, int events, long timeMillis) {

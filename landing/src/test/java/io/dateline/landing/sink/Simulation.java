@@ -258,7 +258,7 @@ public final class Simulation implements LongConsumer {
         if (isStored || ended.isPresent()) {
           int laterBatches = isStored ? 0 : ended.get().laterBatches();
           commit(writer, afterEachBatch.get(afterEachBatch.size() - 1 - laterBatches), member);
-          checkReceipts(writer, starts);
+          checkReceipts(writer);
         }
       }
       if (random.nextBoolean()) {
@@ -273,14 +273,14 @@ public final class Simulation implements LongConsumer {
     }
 
     /** A second reading would begin where they say. */
-    private void checkReceipts(Sink.Writer writer, Map<String, Position> starts) {
+    private void checkReceipts(Sink.Writer writer) {
       writer
           .receipts()
           .forEach(
               (stream, text) -> {
                 Set<String> vouched =
                     lines(stream, Receipt.parse(text).orElseThrow().publishedOffset());
-                vouched.removeAll(lines(stream, starts.get(stream).offset()));
+
                 vouched.removeAll(warehouse.landed());
                 assertThat(vouched).as("false receipt").isEmpty();
               });

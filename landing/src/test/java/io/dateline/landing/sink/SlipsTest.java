@@ -101,6 +101,37 @@ class SlipsTest {
     assertThat(successor.holdsOn(JUNE_7 + 2 * DAY)).as("later days go on").isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aDeadAgentsFileThatCouldNotBePublishedIsMissed(boolean restarts) throws IOException {
+    produce(45, JUNE_7);
+    agent("g", "").run();
+    world.denied.add("/out/2022-06-07");
+    produce(200, JUNE_7 + 2 * DAY);
+    Landing heir = agent("g", "").run();
+    world.delete(path -> path.contains("/_dateline/"));
+    world.denied.clear();
+    produce(200, JUNE_7 + 3 * DAY);
+
+    Landing last = (restarts ? agent("g", "") : heir).run().run();
+
+    assertThat(last.holdsOn(JUNE_7)).anyMatch(hold -> hold.kind() == Hold.Kind.LOST_FILES);
+    assertThat(world.linesUnder("/out/2022-06-09")).hasSize(400).doesNotHaveDuplicates();
+    assertThat(last.holdsOn(JUNE_7 + 2 * DAY)).as("later days go on").isEmpty();
+  }
+
+  @Test
+  void aFileThatALoadTakesBeforeItsRenameIsAnsweredIsNotMissed() throws IOException {
+    world.answersToLose = 1;
+    produce(100, JUNE_7);
+    produce(200, JUNE_7 + DAY);
+
+    Landing agent = agent("g", ROLLING).run().run();
+
+    assertThat(world.answersToLose).isZero();
+    assertThat(agent.holdsOn(JUNE_7)).isEmpty();
+  }
+
   @Test
   void filesThatWereMergedBeforeTheLedgerWasDeletedAreNotDoubled() throws IOException {
     produce(45, JUNE_7);
