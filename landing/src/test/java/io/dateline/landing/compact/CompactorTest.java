@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.dateline.api.completion.Hold;
 import io.dateline.landing.complete.CompletionRule;
 import io.dateline.landing.complete.Marker;
-import io.dateline.landing.ledger.Environment;
+import io.dateline.landing.ledger.Environments;
 import io.dateline.landing.ledger.FencedException;
 import io.dateline.landing.ledger.Ledgers;
 import io.dateline.landing.ledger.Partition;
@@ -90,13 +90,7 @@ class CompactorTest {
       new Ledgers(
           disk,
           "/out/_dateline",
-          new Environment(
-              "7@host",
-              () -> Instant.ofEpochMilli(nowMillis),
-              new Random(1),
-              millis -> {},
-              Runnable::run,
-              Runnable::run));
+          Environments.inline("7@host", () -> Instant.ofEpochMilli(nowMillis), new Random(1)));
 
   /** Files are given with # for the number that Flume puts into a name, and @ for a writer's id. */
   private void write(String... namesAndTexts) throws IOException {

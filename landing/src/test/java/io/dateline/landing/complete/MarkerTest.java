@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dateline.landing.ledger.Environment;
+import io.dateline.landing.ledger.Environments;
 import io.dateline.landing.ledger.Ledgers;
 import io.dateline.landing.storage.MemoryStorage;
 import java.io.IOException;
@@ -14,14 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class MarkerTest {
   private static void mark(MemoryStorage storage) throws IOException {
-    Environment environment =
-        new Environment(
-            "7@host",
-            InstantSource.system(),
-            new Random(1),
-            millis -> {},
-            Runnable::run,
-            Runnable::run);
+    Environment environment = Environments.inline("7@host", InstantSource.system(), new Random(1));
     new Marker(new Ledgers(storage, "/out/_dateline", environment)).mark("/out/day");
   }
 

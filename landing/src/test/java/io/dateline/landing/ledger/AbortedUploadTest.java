@@ -38,9 +38,7 @@ class AbortedUploadTest {
 
   @Test
   void holdsThePartitionOfAFileWhoseOwnUploadAloneIsGone(@TempDir Path spool) throws IOException {
-    Environment environment =
-        new Environment(
-            "host", () -> Instant.EPOCH, new Random(1), millis -> {}, Runnable::run, Runnable::run);
+    Environment environment = Environments.inline("host", () -> Instant.EPOCH, new Random(1));
     Ledgers ledgers = new Ledgers(new ObjectStorage(bucket, spool), "/out/_dateline", environment);
     StateDirectory directory =
         new StateDirectory(ledgers, "k1", Duration.ofMinutes(10), incident -> {});

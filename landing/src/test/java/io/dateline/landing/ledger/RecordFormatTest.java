@@ -89,13 +89,7 @@ class RecordFormatTest {
 
   private final MemoryStorage storage = new MemoryStorage();
   private final Environment environment =
-      new Environment(
-          "test",
-          InstantSource.system(),
-          new Random(1),
-          millis -> {},
-          Runnable::run,
-          Runnable::run);
+      Environments.inline("test", InstantSource.system(), new Random(1));
 
   private Ledger ledger() {
     return new Ledger(storage, DIRECTORY, environment);

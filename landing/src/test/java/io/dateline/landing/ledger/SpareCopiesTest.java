@@ -25,13 +25,7 @@ class SpareCopiesTest {
       "/state/k1-" + UUID.nameUUIDFromBytes("k1\n".getBytes(UTF_8)) + "/_staging";
 
   private final Environment environment =
-      new Environment(
-          "test",
-          InstantSource.system(),
-          new Random(1),
-          millis -> {},
-          Runnable::run,
-          Runnable::run);
+      Environments.inline("test", InstantSource.system(), new Random(1));
   private Environment.Step<String> afterOpeningOrphan = path -> {};
   private boolean readsFail;
   private final MemoryStorage storage =

@@ -16,6 +16,7 @@ import io.dateline.engine.testing.Numbered;
 import io.dateline.landing.LandingSink;
 import io.dateline.landing.ledger.Background;
 import io.dateline.landing.ledger.Environment;
+import io.dateline.landing.ledger.Environments;
 import io.dateline.landing.ledger.Receipt;
 import io.dateline.landing.storage.LocalStorage;
 import io.dateline.landing.storage.Storage;
@@ -177,13 +178,7 @@ class BackgroundTest {
                     .orElseThrow())
             .destination();
     Environment environment =
-        new Environment(
-                "test",
-                () -> Instant.ofEpochMilli(nowMillis),
-                random,
-                millis -> {},
-                Runnable::run,
-                Runnable::run)
+        Environments.inline("test", () -> Instant.ofEpochMilli(nowMillis), random)
             .with(new Threads());
     Sink.Context context =
         new Sink.Context(new Counters(Counters.Kind.SINK, "k1"), 8 << 20, Replay.SHARED);

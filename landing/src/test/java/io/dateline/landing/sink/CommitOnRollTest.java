@@ -12,6 +12,7 @@ import io.dateline.api.event.Position;
 import io.dateline.api.format.CommitMode;
 import io.dateline.api.metrics.Counters;
 import io.dateline.landing.ledger.Environment;
+import io.dateline.landing.ledger.Environments;
 import io.dateline.landing.path.PathTemplate;
 import io.dateline.landing.path.Rounding;
 import io.dateline.landing.storage.MemoryObjectStore;
@@ -135,13 +136,7 @@ class CommitOnRollTest {
             Duration.ofSeconds(60),
             Fixtures.completion(false, Duration.ZERO, false, Optional.empty()));
     Environment environment =
-        new Environment(
-            "test",
-            () -> Instant.ofEpochMilli(nowMillis),
-            random,
-            millis -> {},
-            Runnable::run,
-            Runnable::run);
+        Environments.inline("test", () -> Instant.ofEpochMilli(nowMillis), random);
     return new LandingStore(
         options,
         () -> storage,

@@ -15,6 +15,7 @@ import io.dateline.api.support.Timer;
 import io.dateline.landing.complete.Hook;
 import io.dateline.landing.ledger.Background;
 import io.dateline.landing.ledger.Environment;
+import io.dateline.landing.ledger.Environments;
 import io.dateline.landing.ledger.Ledger;
 import io.dateline.landing.ledger.Ledgers;
 import io.dateline.landing.ledger.PendingAction;
@@ -270,13 +271,7 @@ public final class CompletionSimulation implements LongConsumer {
      */
     private void vouchForLoadedFiles(Storage storage) throws IOException {
       Environment environment =
-          new Environment(
-              "operator",
-              () -> Instant.ofEpochMilli(nowMillis),
-              random,
-              millis -> {},
-              Runnable::run,
-              Runnable::run);
+          Environments.inline("operator", () -> Instant.ofEpochMilli(nowMillis), random);
       Predicate<PendingAction> isDoubt =
           action ->
               action.kind() == PendingAction.Kind.LOST && action.detail().contains("_unlisted");

@@ -19,6 +19,7 @@ import io.dateline.api.event.Headers;
 import io.dateline.api.event.Position;
 import io.dateline.api.metrics.Counters;
 import io.dateline.landing.ledger.Environment;
+import io.dateline.landing.ledger.Environments;
 import io.dateline.landing.storage.LocalStorage;
 import io.dateline.rows.BlockEncoder;
 import java.io.IOException;
@@ -70,13 +71,7 @@ class LandingSinkTest {
             .orElseThrow();
     assertThat(problems.hasErrors()).isFalse();
     Environment environment =
-        new Environment(
-            "test",
-            () -> Instant.ofEpochMilli(nowMillis),
-            new Random(nowMillis++),
-            millis -> {},
-            Runnable::run,
-            Runnable::run);
+        Environments.inline("test", () -> Instant.ofEpochMilli(nowMillis), new Random(nowMillis++));
     store =
         new LandingStore(
             sink.options(),

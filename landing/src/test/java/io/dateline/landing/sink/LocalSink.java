@@ -17,6 +17,7 @@ import io.dateline.api.metrics.Counters;
 import io.dateline.landing.LandingSink;
 import io.dateline.landing.config.LandingKeys;
 import io.dateline.landing.ledger.Environment;
+import io.dateline.landing.ledger.Environments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,9 +71,7 @@ public class LocalSink {
   public Sink.Writer claim(String settings) throws IOException {
     Destination sink = ((LandingSink) configure(settings).orElseThrow()).destination();
     assertThat(problems()).isEmpty();
-    Environment environment =
-        new Environment(
-            "test", InstantSource.system(), random, millis -> {}, Runnable::run, Runnable::run);
+    Environment environment = Environments.inline("test", InstantSource.system(), random);
     Counters counters = new Counters(Counters.Kind.SINK, "k1");
     return new LandingStore(
             sink.options(),

@@ -12,6 +12,7 @@ import io.dateline.api.event.Headers;
 import io.dateline.api.event.Position;
 import io.dateline.api.format.CommitMode;
 import io.dateline.landing.ledger.Environment;
+import io.dateline.landing.ledger.Environments;
 import io.dateline.landing.ledger.Ledger;
 import io.dateline.landing.ledger.Ledgers;
 import io.dateline.landing.ledger.StateDirectory;
@@ -69,13 +70,7 @@ class NewcomerTest {
       };
   private long nowMillis = JUNE_7 + 2 * DAY;
   private final Environment environment =
-      new Environment(
-          "7@host",
-          () -> Instant.ofEpochMilli(nowMillis),
-          new Random(1),
-          millis -> {},
-          Runnable::run,
-          Runnable::run);
+      Environments.inline("7@host", () -> Instant.ofEpochMilli(nowMillis), new Random(1));
   private final Map<LandingStore, Sink.Context> contexts = new HashMap<>();
   private final LandingStore quick = storeReading("quick");
   private final LandingStore slow = storeReading("slow");

@@ -14,6 +14,7 @@ import io.dateline.api.event.Headers;
 import io.dateline.api.event.Position;
 import io.dateline.api.metrics.Counters;
 import io.dateline.landing.ledger.Environment;
+import io.dateline.landing.ledger.Environments;
 import io.dateline.landing.storage.MemoryStorage;
 import java.io.IOException;
 import java.time.InstantSource;
@@ -71,14 +72,7 @@ class OpenFileLimitTest {
         Fixtures.configure(
                 Settings.of("test", settings, new Problems()), new Host(List.of(), Map.of()))
             .orElseThrow();
-    Environment environment =
-        new Environment(
-            "test",
-            InstantSource.system(),
-            new Random(1),
-            millis -> {},
-            Runnable::run,
-            Runnable::run);
+    Environment environment = Environments.inline("test", InstantSource.system(), new Random(1));
     CrampedStorage storage = new CrampedStorage();
     Counters counters = new Counters(Counters.Kind.SINK, "k1");
     LandingStore store =

@@ -12,7 +12,7 @@ import io.dateline.api.event.Headers;
 import io.dateline.api.event.Position;
 import io.dateline.api.format.CommitMode;
 import io.dateline.api.metrics.Counters;
-import io.dateline.landing.ledger.Environment;
+import io.dateline.landing.ledger.Environments;
 import io.dateline.landing.path.PathTemplate;
 import io.dateline.landing.path.Rounding;
 import io.dateline.landing.storage.MemoryStorage;
@@ -53,13 +53,7 @@ class PublicationsTest {
                 Duration.ofSeconds(60),
                 Fixtures.completion(false, Duration.ZERO, false, Optional.empty())),
             () -> disk,
-            new Environment(
-                "test",
-                InstantSource.system(),
-                new Random(1),
-                millis -> {},
-                Runnable::run,
-                Runnable::run),
+            Environments.inline("test", InstantSource.system(), new Random(1)),
             new Sink.Context(counters, 1 << 20, Replay.LOCAL));
 
     for (int round = 1; round <= 2; round++) {

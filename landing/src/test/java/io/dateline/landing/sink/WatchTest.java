@@ -13,6 +13,7 @@ import io.dateline.api.config.Settings;
 import io.dateline.landing.admin.LandingAdmin;
 import io.dateline.landing.ledger.Enrolment;
 import io.dateline.landing.ledger.Environment;
+import io.dateline.landing.ledger.Environments;
 import io.dateline.landing.ledger.Ledgers;
 import io.dateline.landing.ledger.Participant;
 import io.dateline.landing.ledger.Partition;
@@ -231,12 +232,6 @@ class WatchTest {
   }
 
   private Environment environment() {
-    return new Environment(
-        "test",
-        () -> Instant.ofEpochMilli(nowMillis),
-        random,
-        millis -> {},
-        Runnable::run,
-        Runnable::run);
+    return Environments.inline("test", () -> Instant.ofEpochMilli(nowMillis), random);
   }
 }
