@@ -32,13 +32,24 @@ record PreallocatedFile(Path path) {
   void replace(Contents contents) throws IOException {
     Path spare = Path.of(path + SPARE);
     Path former = Path.of(path + FORMER);
+    // A crash may have come between the steps below, and a run as root may have left its own spare.
+    recycle(former, spare);
+    if (!Files.isWritable(spare)) {
+      Files.deleteIfExists(spare);
+    }
     overwrite(spare, contents);
-    boolean keepsFormer = link(former);
+    keepAs(former);
     Files.move(spare, path, StandardCopyOption.ATOMIC_MOVE);
-    if (keepsFormer) {
+    recycle(former, spare);
+    LocalFiles.syncName(path);
+  }
+
+  private void recycle(Path former, Path spare) throws IOException {
+    if (Files.exists(former) && Files.exists(path) && Files.isSameFile(former, path)) {
+      Files.delete(former);
+    } else if (Files.exists(former)) {
       Files.move(former, spare, StandardCopyOption.ATOMIC_MOVE);
     }
-    LocalFiles.syncName(path);
   }
 
   private static void overwrite(Path spare, Contents contents) throws IOException {
@@ -57,14 +68,11 @@ record PreallocatedFile(Path path) {
     }
   }
 
-  /** There is nothing to keep the first time, and some file systems have no links. */
-  private boolean link(Path former) throws IOException {
-    Files.deleteIfExists(former);
+  private void keepAs(Path former) throws IOException {
     try {
       Files.createLink(former, path);
-      return true;
     } catch (FileSystemException e) {
-      return false;
+      // There is nothing to keep the first time, and some file systems have no links.
     }
   }
 

@@ -51,4 +51,16 @@ class PreallocatedFileTest {
   private void replace(String text) throws IOException {
     new PreallocatedFile(dir.resolve("state")).replace(out -> out.write(text.getBytes(UTF_8)));
   }
+
+  @Test
+  void takesUpTheSpareAfterACrashBetweenTheMoves() throws IOException {
+    replace("one");
+    replace("two");
+    Path former = Files.move(dir.resolve("state.spare"), dir.resolve("state.former"));
+    Path sameBlocks = Files.createLink(dir.resolve("other name"), former);
+
+    replace("three");
+
+    assertThat(Files.readString(sameBlocks).strip()).isEqualTo("three");
+  }
 }

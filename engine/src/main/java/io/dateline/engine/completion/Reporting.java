@@ -139,9 +139,13 @@ public final class Reporting implements Closeable {
   private static void save(Path file, Collection<Sender> senders) throws IOException {
     LocalFiles.createSyncedDirectories(requireNonNull(file.getParent()));
     Path aside = Files.createTempFile(file.getParent(), "senders", ".tmp");
-    Files.write(aside, ReportFormat.encode(senders));
-    LocalFiles.sync(aside);
-    Files.move(aside, file, StandardCopyOption.ATOMIC_MOVE);
+    try {
+      Files.write(aside, ReportFormat.encode(senders));
+      LocalFiles.sync(aside);
+      Files.move(aside, file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(aside);
+    }
   }
 
   private void warn(IOException failure) {
