@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Notices what somebody has deleted of a ledger or of its staged files, and reports it. */
 record Deletions(Ledgers ledgers, Ledger ledger, Staging staging, Consumer<Incident> incidents) {
@@ -18,6 +19,9 @@ record Deletions(Ledgers ledgers, Ledger ledger, Staging staging, Consumer<Incid
     if (seen.files().noneMatch(file -> !file.closed() && missing.contains(file.name()))) {
       return Optional.empty();
     }
+    // No second reading brings back an earlier writer's events.
+    List<PendingAction> lostOrphans =
+        holdsFor(seen.orphans().stream().filter(StagedFile::closed).toList(), missing);
     AtomicLong events = new AtomicLong();
     LedgerState after =
         ledger.update(
@@ -28,7 +32,8 @@ record Deletions(Ledgers ledgers, Ledger ledger, Staging staging, Consumer<Incid
                       .filter(file -> !file.closed() && missing.contains(file.name()))
                       .mapToLong(StagedFile::events)
                       .sum());
-              return LostFiles.writeOff(current, missing);
+              return LostFiles.writeOff(current, missing)
+                  .withCompletion(completion -> completion.with(lostOrphans));
             });
     if (events.get() > 0) {
       incidents.accept(
@@ -69,8 +74,11 @@ record Deletions(Ledgers ledgers, Ledger ledger, Staging staging, Consumer<Incid
     if (seen.id().equals(current.id())) {
       return current;
     }
+    // Only Kafka keeps events that it has been told are stored. Its receipts cover the orphans.
+    boolean isReread = replay == Replay.SHARED;
     List<StagedFile> staged =
-        seen.filesOf(writer).stream()
+        Stream.concat(
+                seen.filesOf(writer).stream(), seen.orphans().stream().filter(unused -> !isReread))
             .filter(file -> !published.contains(file))
             .filter(file -> !file.target().partition().equals(Partition.NONE))
             .toList();
@@ -80,8 +88,6 @@ record Deletions(Ledgers ledgers, Ledger ledger, Staging staging, Consumer<Incid
             "The ledger %s was deleted, with %d events staged."
                 .formatted(ledger.name(), staged.stream().mapToLong(StagedFile::events).sum())));
     Completion remembered = seen.completion().afterPublishing(published);
-    // Only Kafka keeps events that it has been told are stored.
-    boolean isReread = replay == Replay.SHARED;
     List<PendingAction> owed =
         staged.stream()
             .filter(file -> !isReread || file.target().partition().marks())

@@ -14,13 +14,9 @@ public record Inheritance(
     Map<String, String> receipts, Map<String, Long> publishedOffsets, Set<Target> orphans) {
   static final Inheritance NONE = new Inheritance(Map.of(), Map.of(), Set.of());
 
-  public boolean isPublishedIn(LedgerState state) {
-    return state.orphans().stream().map(StagedFile::target).noneMatch(orphans::contains);
-  }
-
   /** Lowers the offset before which a writer has published all of its own events. */
-  public long publishedOffset(String stream, long ownOffset, LedgerState state) {
-    return isPublishedIn(state)
+  public long orphanedOffset(String stream, long ownOffset, LedgerState state) {
+    return state.orphans().stream().map(StagedFile::target).noneMatch(orphans::contains)
         ? ownOffset
         : Math.min(ownOffset, publishedOffsets.getOrDefault(stream, ownOffset));
   }

@@ -14,9 +14,10 @@ import java.util.stream.Stream;
  * @param ledger the ledger's name
  * @param ledgerId differs once a ledger has been deleted and made again
  * @param offset how far the stream is stored
- * @param publishedOffset every event before it is published
+ * @param publishedOffset every event before it is published, or in an earlier writer's file
  * @param mixedOffset no event from it on is published, except in a file that the writer has
  *     numbered {@code firstStagedNumber} or higher and that was still staged
+ * @param orphanedOffset every event before it is published, also those of earlier writers
  */
 public record Receipt(
     String path,
@@ -27,9 +28,10 @@ public record Receipt(
     long publishedOffset,
     long mixedOffset,
     long firstStagedNumber,
-    long watermarkMillis) {
+    long watermarkMillis,
+    long orphanedOffset) {
   private static final String VERSION = "r1";
-  private static final int FIELDS = 10;
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
 
   /** Kafka keeps 4,096 bytes with an offset, for the receipts of all of a source's sinks. */
   private static final int MAX_PATH_CHARS = 400;
@@ -45,8 +47,14 @@ public record Receipt(
     if (!TEXT.matcher(text).matches()) {
       return Optional.empty();
     }
-    String[] fields = text.split(",", FIELDS + 1);
-    long[] numbers = Stream.of(fields).skip(5).limit(5).mapToLong(Long::parseLong).toArray();
+    String[] fields = text.split(",", -1);
+    long[] numbers =
+        Stream.of(fields)
+            .skip(5)
+            .limit(6)
+            .takeWhile(NUMBER.asMatchPredicate())
+            .mapToLong(Long::parseLong)
+            .toArray();
     return Optional.of(
         new Receipt(
             fields[1].replace("~s", " ").replace("~c", ",").replace("~t", "~"),
@@ -57,7 +65,8 @@ public record Receipt(
             numbers[1],
             numbers[2],
             numbers[3],
-            numbers[4]));
+            numbers[4],
+            numbers.length > 5 ? numbers[5] : numbers[1]));
   }
 
   public String text() {
@@ -73,7 +82,9 @@ public record Receipt(
             firstStagedNumber,
             watermarkMillis)
         .map(String::valueOf)
-        .collect(Collectors.joining(","));
+        .collect(
+            Collectors.joining(
+                ",", "", orphanedOffset == publishedOffset ? "" : "," + orphanedOffset));
   }
 
   boolean isFor(String otherPath) {
@@ -93,7 +104,8 @@ public record Receipt(
             publishedOffset,
             Math.max(mixedOffset, storedOffset),
             firstStagedNumber,
-            watermarkMillis);
+            watermarkMillis,
+            orphanedOffset);
   }
 
   private static String shorten(String path) {

@@ -18,9 +18,17 @@ record RenamingPublisher(Storage storage, String ledgerDirectory, Environment en
       rename(file);
     } catch (IOException e) {
       // Only the answer may be lost. Later, that cannot be told from a deletion.
-      if (storage.exists(file.stagedPath(ledgerDirectory))) {
+      if (mayBeStaged(file)) {
         throw e;
       }
+    }
+  }
+
+  private boolean mayBeStaged(StagedFile file) {
+    try {
+      return storage.exists(file.stagedPath(ledgerDirectory));
+    } catch (IOException sameTrouble) {
+      return true;
     }
   }
 

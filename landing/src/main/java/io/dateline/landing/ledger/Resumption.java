@@ -147,7 +147,7 @@ final class Resumption {
                         || (receipt.ledger().equals(ledgerName) && receipt.isFor(enrolment.path())))
             .findFirst();
     if (stored != null) {
-      publishedOffsets.put(name, own.map(Receipt::publishedOffset).orElse(0L));
+      publishedOffsets.put(name, own.map(Receipt::orphanedOffset).orElse(0L));
     }
     if (own.isPresent()) {
       return resumeOwn(name, Optional.ofNullable(stored), own.get());
@@ -163,7 +163,7 @@ final class Resumption {
     long storedOffset = stored.map(stream -> stream.position().offset()).orElse(-1L);
     if (storedOffset < receipt.offset()) {
       // A ledger that has only been set back still publishes what it lists.
-      long from = Math.max(storedOffset, receipt.publishedOffset());
+      long from = Math.max(storedOffset, receipt.orphanedOffset());
       return reread(name, stored.orElse(StreamState.NEW), from, receipt, Incident.Kind.LEDGER_LOST);
     }
     StreamState stream = stored.orElseThrow();

@@ -168,8 +168,7 @@ final class LandingWriter implements Sink.Writer {
     checkpointer.abandon();
     parts.hasFailed = true;
     Map<String, Map<String, Long>> staged = files.stagedOffsets().firstOffsetsByStem();
-    // It does not know which events are in the files of earlier writers.
-    if (!staged.isEmpty() && member.inheritance().isPublishedIn(member.lastSeen())) {
+    if (!staged.isEmpty()) {
       Map<String, Long> offsets = new HashMap<>();
       member.positions().forEach((stream, position) -> offsets.put(stream, position.offset()));
       parts.witness = new Rereading.Witness(member.id(), offsets, staged);
@@ -189,7 +188,7 @@ final class LandingWriter implements Sink.Writer {
       String offsets =
           stream
               + " from offset "
-              + lost.publishedOffset()
+              + lost.orphanedOffset()
               + " to "
               + Math.max(lost.offset(), lost.mixedOffset());
       checkpointer.hold(

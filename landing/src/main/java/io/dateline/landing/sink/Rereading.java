@@ -49,6 +49,9 @@ final class Rereading {
     if (offset >= Math.max(lost.offset(), lost.mixedOffset())) {
       return Verdict.LAND;
     }
+    if (offset < lost.publishedOffset()) {
+      return Verdict.UNSURE;
+    }
     boolean isWitnessed =
         witness.writer().equals(lost.writer())
             && lost.mixedOffset() <= lost.offset()

@@ -77,12 +77,13 @@ final class StagedOffsets {
                             state.id(),
                             member.id(),
                             offset,
-                            member.inheritance().publishedOffset(name, published, state),
+                            published,
                             // What is being read again may have been published by the writer that
                             // lost it.
                             Math.max(mixed, rereadEnd),
                             firstNumber,
-                            stream.watermarkMillis())
+                            stream.watermarkMillis(),
+                            member.inheritance().orphanedOffset(name, published, state))
                         .text());
               }
             });

@@ -44,7 +44,7 @@ class RecordFormatTest {
                   "w1",
                   StreamState.Status.OWNED,
                   Optional.of(
-                      new Receipt("file:///t/a b,c~%d", "k1", "id", "w0", 50, 40, 45, 3, 6)))),
+                      new Receipt("file:///t/a b,c~%d", "k1", "id", "w0", 50, 40, 45, 3, 6, 40)))),
           Map.of("w1", new WriterState("7@host", FEED, 3, 99, 600, List.of(FILE))),
           List.of(FILE.asFinishedCopy("_w1-2")),
           new Completion(

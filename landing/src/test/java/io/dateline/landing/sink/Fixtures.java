@@ -99,10 +99,14 @@ final class Fixtures {
   }
 
   static Sink.Context context(String subject, List<Probe> stages, EventTimes times) {
+    return context(subject, Replay.SHARED, stages, times);
+  }
+
+  static Sink.Context context(String subject, Replay replay, List<Probe> stages, EventTimes times) {
     return new Sink.Context(
         new Counters(Counters.Kind.SINK, "k1"),
         16 << 20,
-        Replay.SHARED,
+        replay,
         Optional.of(new Upstream(subject, true, "", "Kafka", stages, times, () -> false)),
         Optional.empty());
   }

@@ -3,6 +3,7 @@ package io.dateline.landing.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.dateline.api.Claim;
+import io.dateline.api.Replay;
 import io.dateline.api.Sink;
 import io.dateline.api.completion.EventTimes;
 import io.dateline.api.completion.Hold;
@@ -88,6 +89,7 @@ final class Landing {
     final Random random = new Random(1);
     long nowMillis = JUNE_7 + 30 * DAY;
     long opened;
+    Replay replay = Replay.SHARED;
 
     /** So many files are published without an answer, and taken by a load at once. */
     int answersToLose;
@@ -161,6 +163,7 @@ final class Landing {
     context =
         Fixtures.context(
             String.join(", ", streams),
+            world.replay,
             stages,
             new EventTimes(environment.clock(), environment.timer()));
     store = new LandingStore(options, () -> world.disk, environment, context);

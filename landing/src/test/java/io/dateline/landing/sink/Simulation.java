@@ -279,7 +279,7 @@ public final class Simulation implements LongConsumer {
           .forEach(
               (stream, text) -> {
                 Set<String> vouched =
-                    lines(stream, Receipt.parse(text).orElseThrow().publishedOffset());
+                    lines(stream, Receipt.parse(text).orElseThrow().orphanedOffset());
 
                 vouched.removeAll(warehouse.landed());
                 assertThat(vouched).as("false receipt").isEmpty();

@@ -5,11 +5,14 @@ import static io.dateline.landing.sink.Landing.JUNE_7;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dateline.api.Replay;
 import io.dateline.api.completion.Hold;
 import io.dateline.api.metrics.Incident;
 import io.dateline.landing.compact.Compactor;
 import io.dateline.landing.ledger.Ledger;
+import io.dateline.landing.ledger.LedgerState;
 import io.dateline.landing.ledger.Partition;
+import io.dateline.landing.ledger.StagedFile;
 import io.dateline.landing.ledger.StateDirectory;
 import io.dateline.rows.RowFormat;
 import java.io.IOException;
@@ -17,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What operators and their scripts do to a sink's state, each against the real sink. */
@@ -102,14 +106,11 @@ class SlipsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void aDeadAgentsFileThatCouldNotBePublishedIsMissed(boolean restarts) throws IOException {
-    produce(45, JUNE_7);
-    agent("g", "").run();
-    world.denied.add("/out/2022-06-07");
-    produce(200, JUNE_7 + 2 * DAY);
-    Landing heir = agent("g", "").run();
-    world.delete(path -> path.contains("/_dateline/"));
+  @CsvSource({"/_dateline/,false", "/_dateline/,true", "/_staging/,false", "/_staging/,true"})
+  void aDeadAgentsFileThatCouldNotBePublishedIsMissed(String deleted, boolean restarts)
+      throws IOException {
+    Landing heir = heirOfAHeldUpFile();
+    world.delete(path -> path.contains(deleted));
     world.denied.clear();
     produce(200, JUNE_7 + 3 * DAY);
 
@@ -118,6 +119,49 @@ class SlipsTest {
     assertThat(last.holdsOn(JUNE_7)).anyMatch(hold -> hold.kind() == Hold.Kind.LOST_FILES);
     assertThat(world.linesUnder("/out/2022-06-09")).hasSize(400).doesNotHaveDuplicates();
     assertThat(last.holdsOn(JUNE_7 + 2 * DAY)).as("later days go on").isEmpty();
+  }
+
+  @Test
+  void aDeadAgentsFileIsMissedAlsoIfItsSourceCannotGoBack() throws IOException {
+    world.replay = Replay.LOCAL;
+    Landing heir = heirOfAHeldUpFile();
+    world.delete(path -> path.contains("/_dateline/"));
+    world.denied.clear();
+    produce(200, JUNE_7 + 3 * DAY);
+
+    assertThat(heir.run().run().holdsOn(JUNE_7))
+        .anyMatch(hold -> hold.kind() == Hold.Kind.LOST_FILES && hold.name().endsWith("06-07"));
+  }
+
+  @Test
+  void aDeadAgentsHeldUpFileLeavesASecondReadingExact() throws IOException {
+    world.denied.add("/out/2022-06-07");
+    produce(35, JUNE_7);
+    agent("g", ROLLING).run();
+    produce(200, JUNE_7 + 2 * DAY);
+    Landing heir = agent("g", ROLLING).run();
+    List<StagedFile> open =
+        heir.ledgers().read().ledgers().values().stream()
+            .flatMap(LedgerState::files)
+            .filter(file -> !file.closed())
+            .toList();
+    world.delete(path -> open.stream().anyMatch(file -> path.endsWith(file.name())));
+    produce(200, JUNE_7 + 3 * DAY);
+    heir.run();
+    world.denied.clear();
+    heir.run().stop();
+
+    assertThat(heir.incidents()).contains(Incident.Kind.FILES_LOST);
+    assertEachEventOnceUnder("/out");
+    assertThat(world.isMarked("/out/2022-06-07")).isTrue();
+  }
+
+  private Landing heirOfAHeldUpFile() throws IOException {
+    produce(45, JUNE_7);
+    agent("g", "").run();
+    world.denied.add("/out/2022-06-07");
+    produce(200, JUNE_7 + 2 * DAY);
+    return agent("g", "").run();
   }
 
   @Test
