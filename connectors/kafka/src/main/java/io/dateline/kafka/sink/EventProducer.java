@@ -25,6 +25,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.ClusterAuthorizationException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
+import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownServerException;
@@ -272,6 +273,8 @@ public final class EventProducer {
           " The transaction outlasted its timeout, or a copy of this agent runs with the same positionFile or dataDirs.";
     } else if (cause instanceof TimeoutException) {
       hint = " Check that the brokers are up and the topic has enough replicas in sync.";
+    } else if (cause instanceof InvalidTimestampException) {
+      hint = " If this goes on, set this machine's clock right.";
     } else if (cause instanceof UnknownServerException) {
       hint =
           " The broker's log says why. If the topic has a format from before Kafka 0.11, allow DescribeConfigs on it, and the sink adapts.";

@@ -37,6 +37,9 @@ record StoredPositions(
           Integer.toString(4 << 20),
           "min.compaction.lag.ms",
           "0",
+          // From Kafka 4 on, a broker refuses a sender's own time if that is an hour ahead.
+          "message.timestamp.type",
+          "LogAppendTime",
           "delete.retention.ms",
           Long.toString(Duration.ofMinutes(5).toMillis()));
 

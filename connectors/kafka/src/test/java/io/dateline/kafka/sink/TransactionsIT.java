@@ -24,8 +24,10 @@ import java.util.Set;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 
 class TransactionsIT extends WritingFixture {
@@ -48,6 +50,26 @@ class TransactionsIT extends WritingFixture {
     assertThat(out.committed()).containsExactly("a", "b", "c", "d");
     assertThat(uncommitted()).containsExactly("a", "b", "c", "c", "d");
     assertThat(out.counter(KafkaStore.TRANSACTIONAL)).isEqualTo(1);
+  }
+
+  @Test
+  void thePositionsTopicTakesRecordsFromAClockThatIsAhead() throws Exception {
+    out.set("positionsTopic", "ahead");
+    out.claim(out.start(Replay.LOCAL)).release();
+    long tomorrowMillis = System.currentTimeMillis() + Duration.ofDays(1).toMillis();
+
+    try (var producer =
+        new KafkaProducer<>(
+            Map.of("bootstrap.servers", kafka.bootstrapServers()),
+            new StringSerializer(),
+            new StringSerializer())) {
+      assertThat(
+              producer
+                  .send(new ProducerRecord<>("ahead", 0, tomorrowMillis, "k", "v"))
+                  .get()
+                  .timestamp())
+          .isLessThan(tomorrowMillis);
+    }
   }
 
   @Test
