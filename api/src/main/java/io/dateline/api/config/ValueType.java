@@ -1,5 +1,7 @@
 package io.dateline.api.config;
 
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -26,6 +28,7 @@ public record ValueType<T>(String name, Function<String, T> parser) {
   public static final ValueType<ZoneId> TIME_ZONE =
       new ValueType<>("time zone", ValueType::parseZone);
   public static final ValueType<Pattern> REGEX = new ValueType<>("regex", ValueType::parseRegex);
+  public static final ValueType<Path> PATH = new ValueType<>("path", ValueType::parsePath);
   public static final ValueType<List<String>> WORDS = listOf("list, split by spaces", "\\s+");
   public static final ValueType<List<String>> COMMA_LIST = listOf("list, split by commas", ",");
 
@@ -119,6 +122,15 @@ public record ValueType<T>(String name, Function<String, T> parser) {
               + e.getDescription()
               + ". In a config file, write each backslash twice.",
           e);
+    }
+  }
+
+  private static Path parsePath(String text) {
+    try {
+      return Path.of(text);
+    } catch (InvalidPathException e) {
+      throw new IllegalArgumentException(
+          "is not a path: " + e.getReason() + ". Name a local directory.", e);
     }
   }
 }

@@ -6,7 +6,6 @@ import io.dateline.api.config.Settings;
 import io.dateline.api.config.ValueType;
 import io.dateline.api.trial.TrialRules;
 import io.dateline.engine.channel.file.FileLogOptions;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,7 +19,6 @@ final class FileChannelKeys {
     ALWAYS
   }
 
-  private static final ValueType<Path> PATH = new ValueType<>("path", FileChannelKeys::parsePath);
   private static final ValueType<List<Path>> PATHS =
       new ValueType<>("paths, split by commas", FileChannelKeys::parsePaths);
 
@@ -38,7 +36,7 @@ final class FileChannelKeys {
   static final Key<Path> CHECKPOINT_DIR =
       Key.optional(
           "checkpointDir",
-          PATH,
+          ValueType.PATH,
           "Holds the read cursor; `~/.flume/file-channel/checkpoint` if unset. Losing it loses no event.");
   static final Key<Integer> CAPACITY = ChannelKeys.capacity("1000000");
   private static final Key<Boolean> DUAL_CHECKPOINTS =
@@ -48,7 +46,7 @@ final class FileChannelKeys {
           "false",
           "Keeps a second cursor in `backupCheckpointDir`.");
   private static final Key<Path> BACKUP_DIR =
-      Key.optional("backupCheckpointDir", PATH, "Holds the second cursor.");
+      Key.optional("backupCheckpointDir", ValueType.PATH, "Holds the second cursor.");
   private static final Key<Long> CHECKPOINT_INTERVAL =
       Key.withDefault(
           "checkpointInterval",
@@ -169,15 +167,6 @@ final class FileChannelKeys {
     if (names.isEmpty()) {
       throw new IllegalArgumentException("names no directory. Name at least one.");
     }
-    return names.stream().map(FileChannelKeys::parsePath).distinct().toList();
-  }
-
-  private static Path parsePath(String text) {
-    try {
-      return Path.of(text);
-    } catch (InvalidPathException e) {
-      throw new IllegalArgumentException(
-          "is not a path: " + e.getReason() + ". Name a local directory.", e);
-    }
+    return names.stream().map(ValueType.PATH.parser()).distinct().toList();
   }
 }

@@ -28,10 +28,10 @@ import org.slf4j.LoggerFactory;
  * crash may repeat a line. For one thread.
  */
 public final class LocalQuarantine implements Closeable {
-  public static final Key<String> DIRECTORY =
+  public static final Key<Path> DIRECTORY =
       Key.optional(
           "quarantineDir",
-          ValueType.TEXT,
+          ValueType.PATH,
           "The local directory for events that cannot be sent; `~/.dateline/quarantine` if unset.");
 
   private static final Logger LOG = LoggerFactory.getLogger(LocalQuarantine.class);
@@ -50,10 +50,9 @@ public final class LocalQuarantine implements Closeable {
   }
 
   public static Path directoryOf(Settings settings) {
-    return Path.of(
-            settings
-                .find(DIRECTORY)
-                .orElse(System.getProperty("user.home") + "/.dateline/quarantine"))
+    return settings
+        .find(DIRECTORY)
+        .orElse(Path.of(System.getProperty("user.home"), ".dateline", "quarantine"))
         .toAbsolutePath();
   }
 
