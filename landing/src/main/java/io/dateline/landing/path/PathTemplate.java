@@ -177,8 +177,13 @@ public final class PathTemplate {
         .flatMapToLong(
             part -> {
               if (part instanceof Part.Time time) {
+                // Rounding down may cross a change of the offset that %z shows.
+                boolean followsRounding =
+                    time.letter().equals("z") && rounding.unit() != Rounding.Unit.SECOND;
                 return LongStream.of(
-                    Math.max(time.unit().getDuration().toMillis(), rounding.unitMillis()));
+                    Math.max(
+                        followsRounding ? 0 : time.unit().getDuration().toMillis(),
+                        rounding.unitMillis()));
               }
               return part instanceof Part.RawMillis ? LongStream.of(1) : LongStream.empty();
             })
