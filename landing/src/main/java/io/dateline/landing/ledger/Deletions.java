@@ -97,6 +97,7 @@ record Deletions(Ledgers ledgers, Ledger ledger, Staging staging, Consumer<Incid
                         ? PendingAction.of(PendingAction.Kind.BACKFILL, file.target().partition())
                         : LostFiles.holdFor(file))
             .toList();
-    return current.withCompletion(completion -> completion.restoring(remembered).with(owed));
+    return current.withCompletion(
+        completion -> completion.restoring(remembered).with(owed).with(ledgers.rememberedHolds()));
   }
 }

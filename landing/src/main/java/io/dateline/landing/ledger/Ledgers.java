@@ -21,6 +21,8 @@ public final class Ledgers {
   private final FileSystemClock clock;
   private final Map<String, Ledger> byDirectory = new ConcurrentHashMap<>();
 
+  private final RememberedHolds holds = new RememberedHolds();
+
   private volatile boolean isPaced = true;
 
   public Ledgers(Storage storage, String directory, Environment environment) {
@@ -94,7 +96,12 @@ public final class Ledgers {
     if (!awaited.completion().participants().isEmpty()) {
       states.put(shared.directory(), awaited);
     }
+    holds.note(states.values());
     return new Overview(states);
+  }
+
+  List<PendingAction> rememberedHolds() {
+    return holds.all();
   }
 
   /** Whether the template's root holds anything that a query would read. */

@@ -122,6 +122,21 @@ class SlipsTest {
   }
 
   @Test
+  void aHoldInTheLedgerOfAFormerGroupOutlastsADeletion() throws IOException {
+    Landing heir = heirOfAHeldUpFile();
+    world.delete(path -> path.contains("/_dateline/"));
+    world.denied.clear();
+    produce(200, JUNE_7 + 3 * DAY);
+    heir.run().stop();
+    Landing renamed = agent("new", "").run();
+    world.delete(path -> path.contains("/_dateline/"));
+    produce(200, JUNE_7 + 4 * DAY);
+
+    assertThat(renamed.run().run().holdsOn(JUNE_7))
+        .anyMatch(hold -> hold.kind() == Hold.Kind.LOST_FILES);
+  }
+
+  @Test
   void aDeadAgentsFileIsMissedAlsoIfItsSourceCannotGoBack() throws IOException {
     world.replay = Replay.LOCAL;
     Landing heir = heirOfAHeldUpFile();

@@ -126,6 +126,10 @@ final class Campaign {
       rig.awaitWorking();
       Optional<Fault> slip = plan.nextSlip();
       if (slip.isPresent()) {
+        if (slip.get().kind().deletesState()) {
+          // Were a dead agent's files still staged, their partitions would rightly be held.
+          awaitCompletion();
+        }
         inject(List.of(slip.get()));
         rig.awaitWorking();
       }

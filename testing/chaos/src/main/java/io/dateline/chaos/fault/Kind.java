@@ -88,6 +88,10 @@ public enum Kind {
     return title;
   }
 
+  public boolean deletesState() {
+    return this == DELETE_STAGING || this == DELETE_STATE;
+  }
+
   boolean isPossibleIn(Setup setup) {
     return switch (this) {
       case FENCE_LANDER -> !setup.has(Extra.COLLECTORS);
