@@ -9,20 +9,13 @@ import io.dateline.api.support.Failures;
 import io.dateline.api.support.RepeatingWarning;
 import io.dateline.api.support.Timer;
 import io.dateline.engine.platform.Digests;
-import io.dateline.engine.platform.LocalFiles;
 import io.dateline.engine.platform.Scheduler;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.InstantSource;
-import java.util.Collection;
 import java.util.HexFormat;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -30,10 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Runs a sending sink's {@link Reporter} from its first claim on. The senders to this agent are
- * kept in a file, so that one that is down is still waited for after a restart.
- */
+/** Runs a sending sink's {@link Reporter} from its first claim on. */
 public final class Reporting implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Reporting.class);
   private static final long SURVEY_MILLIS = 1500;
@@ -95,56 +85,20 @@ public final class Reporting implements Closeable {
   }
 
   private void run(Upstream inputs) {
-    Map<String, Sender> known = new TreeMap<>();
-    Path savedIn = fileOf(requireNonNull(reporter));
-    load(savedIn).forEach(sender -> known.put(sender.id(), sender));
-    List<Sender> saved = List.copyOf(known.values());
+    KnownSenders senders =
+        new KnownSenders(
+            Path.of(System.getProperty("user.home"), ".dateline", "senders"),
+            requireNonNull(reporter).sender());
     try {
       while (!closing.await(SURVEY_MILLIS, TimeUnit.MILLISECONDS)) {
-        Reporter running = requireNonNull(reporter);
-        inputs.takeMet().forEach(sender -> known.put(sender.id(), sender));
         try {
-          known.keySet().removeAll(running.survey(known.values()));
-          if (!saved.equals(List.copyOf(known.values()))
-              || (!saved.isEmpty() && !savedIn.equals(fileOf(running)))) {
-            save(fileOf(running), known.values());
-            savedIn = fileOf(running);
-            saved = List.copyOf(known.values());
-          }
+          senders.survey(requireNonNull(reporter), inputs.takeMet());
         } catch (IOException e) {
           warn(e);
         }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-    }
-  }
-
-  private static Path fileOf(Reporter running) {
-    return Path.of(System.getProperty("user.home"), ".dateline", "senders", running.sender().id());
-  }
-
-  private List<Sender> load(Path file) {
-    try {
-      return Files.notExists(file)
-          ? List.of()
-          : ReportFormat.decodeSenders(Files.readAllBytes(file))
-              .orElseThrow(() -> new IOException(file + " is damaged. Delete it."));
-    } catch (IOException e) {
-      warn(e);
-      return List.of();
-    }
-  }
-
-  private static void save(Path file, Collection<Sender> senders) throws IOException {
-    LocalFiles.createSyncedDirectories(requireNonNull(file.getParent()));
-    Path aside = Files.createTempFile(file.getParent(), "senders", ".tmp");
-    try {
-      Files.write(aside, ReportFormat.encode(senders));
-      LocalFiles.sync(aside);
-      Files.move(aside, file, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(aside);
     }
   }
 
