@@ -129,6 +129,18 @@ class RecordFormatTest {
   }
 
   @Test
+  void aReceiptEndsInTheOffsetOfOrphansOnlyIfThatIsEarlier() {
+    Map.of("r1,/t,k1,id,w0,50,40,45,3,6", 40, "r1,/t,k1,id,w0,50,40,45,3,6,30", 30)
+        .forEach(
+            (text, orphanedOffset) -> {
+              Receipt receipt =
+                  new Receipt("/t", "k1", "id", "w0", 50, 40, 45, 3, 6, orphanedOffset);
+              assertThat(receipt.text()).isEqualTo(text);
+              assertThat(Receipt.parse(text)).contains(receipt);
+            });
+  }
+
+  @Test
   void theFirstUpdateStopsAgentsOfVersionOneAndKeepsEverything() throws IOException {
     storage.write(DIRECTORY + "/ledger/000000000000000007.json", VERSION_1.getBytes(UTF_8));
     LedgerState before = ledger().read();
