@@ -47,12 +47,18 @@ record Deletions(Ledgers ledgers, Ledger ledger, Staging staging, Consumer<Incid
 
   /** The holds for closed files that were deleted while they could not be published. */
   List<PendingAction> holdsFor(List<StagedFile> heldUp, Set<String> missing) throws IOException {
-    List<StagedFile> gone = heldUp.stream().filter(file -> missing.contains(file.name())).toList();
-    // A publisher may have deleted it, and then lost the answer.
+    List<StagedFile> gone =
+        heldUp.stream()
+            .filter(file -> missing.contains(file.name()))
+            .filter(file -> !file.target().partition().equals(Partition.NONE))
+            .toList();
+    // Another writer may have published it, or a publisher deleted it and then lost the answer.
     LedgerState state = gone.isEmpty() ? LedgerState.EMPTY : ledger.read();
     List<PendingAction> lost = new ArrayList<>();
     for (StagedFile file : gone) {
-      if (!state.recordsPublished(file.name()) && !ledgers.storage().exists(file.publishedPath())) {
+      if (state.files().anyMatch(listed -> listed.name().equals(file.name()))
+          && !state.recordsPublished(file.name())
+          && !ledgers.storage().exists(file.publishedPath())) {
         lost.add(LostFiles.holdFor(file));
       }
     }

@@ -19,19 +19,21 @@ record OrphanRecovery(
   /** Orphans are recovered a few at a time, so that the heartbeat keeps up. */
   private static final int ORPHANS_PER_UPDATE = 32;
 
-  /** Publishes every orphan that can be, and sweeps. */
-  void run() throws IOException {
+  /** Publishes every orphan that can be, and sweeps. Returns the closed ones that are held up. */
+  List<StagedFile> run() throws IOException {
     List<StagedFile> orphans = member.lastSeen().orphans();
     Set<String> spare = new HashSet<>();
+    List<StagedFile> heldUp = new ArrayList<>();
     for (int from = 0; from < orphans.size(); from += ORPHANS_PER_UPDATE) {
-      spare.addAll(
-          recover(orphans.subList(from, Math.min(orphans.size(), from + ORPHANS_PER_UPDATE))));
+      int to = Math.min(orphans.size(), from + ORPHANS_PER_UPDATE);
+      heldUp.addAll(publish(close(orphans.subList(from, to), spare)));
     }
     staging.sweep(spare);
+    return heldUp;
   }
 
-  /** Returns the names of its copies that failed, or that another writer's came before. */
-  private Set<String> recover(List<StagedFile> orphans) throws IOException {
+  /** Adds to {@code spare} its copies that failed, or that another writer's came before. */
+  private List<StagedFile> close(List<StagedFile> orphans, Set<String> spare) throws IOException {
     Map<StagedFile, StagedFile> copies = new LinkedHashMap<>();
     List<StagedFile> closed = new ArrayList<>();
     for (StagedFile orphan : orphans) {
@@ -41,7 +43,6 @@ record OrphanRecovery(
         copies.put(orphan, orphan.asFinishedCopy(member.freshStagedName()));
       }
     }
-    Set<String> spare = new HashSet<>();
     copies.values().forEach(copy -> spare.add(copy.name()));
     Map<StagedFile, IOException> failures =
         environment.tryEach(
@@ -54,10 +55,15 @@ record OrphanRecovery(
       copies.values().stream().filter(copy -> state.isOrphan(copy.name())).forEach(closed::add);
     }
     closed.forEach(file -> spare.remove(file.name()));
+    return closed;
+  }
+
+  /** Returns those that could not be published. */
+  private List<StagedFile> publish(List<StagedFile> closed) throws IOException {
     Set<StagedFile> recovered = publishing.publish(closed);
     if (!recovered.isEmpty()) {
       member.update(current -> current.withoutOrphans(recovered));
     }
-    return spare;
+    return closed.stream().filter(file -> !recovered.contains(file)).toList();
   }
 }

@@ -122,6 +122,22 @@ class SlipsTest {
   }
 
   @Test
+  void aDeadAgentsFileIsMissedAlsoIfNothingElseIsDeleted() throws IOException {
+    Landing heir = heirOfAHeldUpFile();
+    List<StagedFile> orphans =
+        heir.ledgers().read().ledgers().values().stream()
+            .flatMap(ledger -> ledger.orphans().stream())
+            .toList();
+    world.delete(path -> orphans.stream().anyMatch(file -> path.endsWith(file.name())));
+    world.denied.clear();
+    produce(200, JUNE_7 + 3 * DAY);
+
+    assertThat(heir.run().run().holdsOn(JUNE_7))
+        .anyMatch(hold -> hold.kind() == Hold.Kind.LOST_FILES && hold.name().endsWith("06-07"));
+    assertThat(world.isMarked("/out/2022-06-07")).isFalse();
+  }
+
+  @Test
   void aHoldInTheLedgerOfAFormerGroupOutlastsADeletion() throws IOException {
     Landing heir = heirOfAHeldUpFile();
     world.delete(path -> path.contains("/_dateline/"));
