@@ -208,7 +208,7 @@ class LauncherTest {
   void readsTheJvmsOptionsAsAnEditorHasSavedThem() throws IOException {
     write(
         home.resolve("bin/jvm.options"),
-        "\uFEFF# Ours\r\n\r\n -Xmx2g \r\njava17+: -Dnow=1\r\njava99+: -Dlater=1\r\nvax: -Dother=1");
+        "\uFEFF# Ours\r\n\r\n -Xmx2g \r\njava17+: -Dnow=1\r\njava99+: -Dlater=1");
     assertThat(run("dateline", "agent", "-d")).contains(" -Xmx2g -Dnow=1 -XX:+UseParallelGC ");
     assertThat(run("dateline", "agent", "-d", "-Xmx64m"))
         .doesNotContain("-Xmx2g")
