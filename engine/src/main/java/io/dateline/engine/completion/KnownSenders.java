@@ -45,7 +45,7 @@ final class KnownSenders {
   }
 
   private List<Sender> load() throws IOException {
-    if (!Files.exists(savedIn)) {
+    if (Files.notExists(savedIn)) {
       return List.of();
     }
     return ReportFormat.decodeSenders(Files.readAllBytes(savedIn))

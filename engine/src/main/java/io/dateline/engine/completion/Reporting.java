@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
@@ -89,10 +90,16 @@ public final class Reporting implements Closeable {
         new KnownSenders(
             Path.of(System.getProperty("user.home"), ".dateline", "senders"),
             requireNonNull(reporter).sender());
+    // An agent without senders has no file to read, so its home directory does not matter.
+    boolean hasSenders = inputs.probes().stream().anyMatch(SenderProbe.class::isInstance);
     try {
       while (!closing.await(SURVEY_MILLIS, TimeUnit.MILLISECONDS)) {
         try {
-          senders.survey(requireNonNull(reporter), inputs.takeMet());
+          if (hasSenders) {
+            senders.survey(requireNonNull(reporter), inputs.takeMet());
+          } else {
+            requireNonNull(reporter).survey(List.of());
+          }
         } catch (IOException e) {
           warn(e);
         }

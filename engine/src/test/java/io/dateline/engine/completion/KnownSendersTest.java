@@ -52,6 +52,16 @@ class KnownSendersTest {
     assertThat(awaited).containsExactly(TAILER);
   }
 
+  @Test
+  void nothingIsAnsweredWhileTheDirectoryCannotBeEntered() throws IOException {
+    Path loop = Files.createSymbolicLink(directory.resolve("loop"), Path.of("loop"));
+    Reporter reporter = reporter();
+
+    assertThatIOException()
+        .isThrownBy(() -> new KnownSenders(loop, FORWARDER).survey(reporter, List.of()));
+    assertThat(reporter.next().answers()).isZero();
+  }
+
   /** Its first report is stored, so the next survey begins a round. */
   private Reporter reporter() {
     Probe probe =
