@@ -55,9 +55,6 @@ public final class Membership {
   /** Its own files that are published and still listed. */
   private Set<StagedFile> published = Set.of();
 
-  /** Those that it has failed to publish. If one is gone, it must not count as published. */
-  private List<StagedFile> heldUpOrphans = List.of();
-
   /** For a writer with no participant, which has nowhere in its ledger to keep it. */
   private long sealedElsewhereMillis;
 
@@ -254,11 +251,12 @@ public final class Membership {
     if (state.orphans().stream().anyMatch(orphan -> !orphan.closed())) {
       state = requireMember(deletions.writeOffLostFiles(state).orElse(state));
     }
-    List<PendingAction> lost = deletions.holdsFor(heldUpOrphans, staging.missing(heldUpOrphans));
+    List<StagedFile> heldUp = ledgers.heldUpOrphans(ledger);
+    List<PendingAction> lost = deletions.holdsFor(heldUp, staging.missing(heldUp));
     if (!lost.isEmpty()) {
       update(current -> current.withCompletion(completion -> completion.with(lost)));
     }
-    heldUpOrphans = new OrphanRecovery(this, staging, publishing, environment).run();
+    ledgers.noteHeldUp(ledger, new OrphanRecovery(this, staging, publishing, environment).run());
   }
 
   /** Frees the streams and leaves the ledger. What is not published becomes an orphan. */

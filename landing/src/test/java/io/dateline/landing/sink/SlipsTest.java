@@ -123,11 +123,26 @@ class SlipsTest {
 
   @Test
   void aDeadAgentsFileIsMissedAlsoIfNothingElseIsDeleted() throws IOException {
-    Landing heir = heirOfAHeldUpFile();
+    assertThatADeletedOrphanIsMissedBy(heirOfAHeldUpFile());
+  }
+
+  @Test
+  void aDeadAgentsFileIsMissedAlsoInAnotherLedger() throws IOException {
+    produce(45, JUNE_7);
+    agent("g", "").run();
+    world.denied.add("/out/2022-06-07");
+    world.produce("u-0@id", 200, JUNE_7 + 2 * DAY);
+
+    assertThatADeletedOrphanIsMissedBy(
+        new Landing(world, "other", List.of("u-0@id"), "").run(Duration.ofMinutes(15)));
+  }
+
+  private void assertThatADeletedOrphanIsMissedBy(Landing heir) throws IOException {
     List<StagedFile> orphans =
         heir.ledgers().read().ledgers().values().stream()
             .flatMap(ledger -> ledger.orphans().stream())
             .toList();
+    assertThat(orphans).isNotEmpty().allMatch(StagedFile::closed);
     world.delete(path -> orphans.stream().anyMatch(file -> path.endsWith(file.name())));
     world.denied.clear();
     produce(200, JUNE_7 + 3 * DAY);
