@@ -44,7 +44,8 @@ final class FlumePositions {
 
   static List<Entry> decode(byte[] bytes) throws IOException {
     List<Entry> entries = new ArrayList<>();
-    try (JsonParser json = JSON.createParser(bytes)) {
+    // A factory remembers names, and would take a damaged one for one that it has seen.
+    try (JsonParser json = JSON.copy().createParser(bytes)) {
       if (json.nextToken() != JsonToken.START_ARRAY) {
         throw new JsonParseException(json, "expected a list");
       }
