@@ -80,7 +80,7 @@ public final class PathTemplate {
     List<String> names = List.of(directory.split("/", -1));
     List<String> fixed =
         names.stream().takeWhile(name -> !name.replace("%%", "").contains("%")).toList();
-    this.root = String.join("/", fixed).replace("%%", "%").replaceFirst("/$", "");
+    this.root = String.join("/", fixed).replace("%%", "%").replaceFirst("/\\z", "");
     this.rootIsPartition = fixed.size() == names.size();
   }
 
