@@ -143,8 +143,11 @@ public final class Injection implements Callable<Boolean> {
     signals.stall(node);
     Node.Log log = node.logFromNow();
     Thread.sleep(EXPIRY.toMillis());
+    // It finds its staged files gone, unless it has nothing to sync before its next commit.
     return signals.thaw(node)
-        && Wait.atMost(MAX_WAIT_FOR_NEWS, () -> log.contains("Another has taken over"));
+        && Wait.atMost(
+            MAX_WAIT_FOR_NEWS,
+            () -> log.contains("File does not exist") || log.contains("Another has taken over"));
   }
 
   private boolean reload(Agent agent) throws IOException, InterruptedException {
