@@ -39,6 +39,8 @@ record Checkpoint(
     List<StagedFile> gone =
         files.values().stream().filter(file -> published.contains(file.name())).toList();
     files.keySet().removeAll(published);
+    // A writer tries to publish each closed file before its next update.
+    files.replaceAll((name, file) -> file.closed() ? file.asHeldUp() : file);
     Lateness lateness = new Lateness(current, new Enrolment("", template, participant), marked);
     Set<Partition> newlyLate = new LinkedHashSet<>();
     for (StagedFile file : heartbeat.files()) {

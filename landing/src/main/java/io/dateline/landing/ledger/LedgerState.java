@@ -204,6 +204,12 @@ public record LedgerState(
         orphans.stream().map(orphan -> copies.getOrDefault(orphan, orphan)).toList());
   }
 
+  /** Notes that a try to publish them has failed. */
+  LedgerState holdingUp(List<StagedFile> files) {
+    Predicate<StagedFile> isHeldUp = StagedFile.among(files);
+    return mapFiles(file -> isHeldUp.test(file) ? file.asHeldUp() : file);
+  }
+
   LedgerState withoutOrphans(Set<StagedFile> published) {
     Predicate<StagedFile> isPublished = StagedFile.among(published);
     return withOrphans(orphans.stream().filter(isPublished.negate()).toList())

@@ -22,7 +22,6 @@ public final class Ledgers {
   private final Map<String, Ledger> byDirectory = new ConcurrentHashMap<>();
 
   private final RememberedHolds holds = new RememberedHolds();
-  private final Map<String, List<StagedFile>> heldUpOrphans = new ConcurrentHashMap<>();
 
   private volatile boolean isPaced = true;
 
@@ -99,15 +98,6 @@ public final class Ledgers {
     }
     holds.note(states.values());
     return new Overview(states);
-  }
-
-  /** Those that this process failed to publish. If one is gone, it must not count as published. */
-  List<StagedFile> heldUpOrphans(Ledger ledger) {
-    return heldUpOrphans.getOrDefault(ledger.directory(), List.of());
-  }
-
-  void noteHeldUp(Ledger ledger, List<StagedFile> orphans) {
-    heldUpOrphans.put(ledger.directory(), orphans);
   }
 
   List<PendingAction> rememberedHolds() {

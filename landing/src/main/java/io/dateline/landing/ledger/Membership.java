@@ -251,12 +251,12 @@ public final class Membership {
     if (state.orphans().stream().anyMatch(orphan -> !orphan.closed())) {
       state = requireMember(deletions.writeOffLostFiles(state).orElse(state));
     }
-    List<StagedFile> heldUp = ledgers.heldUpOrphans(ledger);
+    List<StagedFile> heldUp = state.orphans().stream().filter(StagedFile::heldUp).toList();
     List<PendingAction> lost = deletions.holdsFor(heldUp, staging.missing(heldUp));
     if (!lost.isEmpty()) {
       update(current -> current.withCompletion(completion -> completion.with(lost)));
     }
-    ledgers.noteHeldUp(ledger, new OrphanRecovery(this, staging, publishing, environment).run());
+    new OrphanRecovery(this, staging, publishing, environment).run();
   }
 
   /** Frees the streams and leaves the ledger. What is not published becomes an orphan. */

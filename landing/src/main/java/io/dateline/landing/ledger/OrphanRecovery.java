@@ -19,17 +19,15 @@ record OrphanRecovery(
   /** Orphans are recovered a few at a time, so that the heartbeat keeps up. */
   private static final int ORPHANS_PER_UPDATE = 32;
 
-  /** Publishes every orphan that can be, and sweeps. Returns the closed ones that are held up. */
-  List<StagedFile> run() throws IOException {
+  /** Publishes every orphan that can be, and sweeps. */
+  void run() throws IOException {
     List<StagedFile> orphans = member.lastSeen().orphans();
     Set<String> spare = new HashSet<>();
-    List<StagedFile> heldUp = new ArrayList<>();
     for (int from = 0; from < orphans.size(); from += ORPHANS_PER_UPDATE) {
       int to = Math.min(orphans.size(), from + ORPHANS_PER_UPDATE);
-      heldUp.addAll(publish(close(orphans.subList(from, to), spare)));
+      publish(close(orphans.subList(from, to), spare));
     }
     staging.sweep(spare);
-    return heldUp;
   }
 
   /** Adds to {@code spare} its copies that failed, or that another writer's came before. */
@@ -58,12 +56,12 @@ record OrphanRecovery(
     return closed;
   }
 
-  /** Returns those that could not be published. */
-  private List<StagedFile> publish(List<StagedFile> closed) throws IOException {
+  private void publish(List<StagedFile> closed) throws IOException {
     Set<StagedFile> recovered = publishing.publish(closed);
-    if (!recovered.isEmpty()) {
-      member.update(current -> current.withoutOrphans(recovered));
+    List<StagedFile> newlyHeldUp =
+        closed.stream().filter(file -> !recovered.contains(file) && !file.heldUp()).toList();
+    if (!recovered.isEmpty() || !newlyHeldUp.isEmpty()) {
+      member.update(current -> current.withoutOrphans(recovered).holdingUp(newlyHeldUp));
     }
-    return closed.stream().filter(file -> !recovered.contains(file)).toList();
   }
 }

@@ -17,6 +17,8 @@ import java.util.stream.Collectors;
  * @param trailerHex what must follow those bytes to make an open file whole, so that any agent can
  *     finish it without knowing its format
  * @param late whether its partition was sealed before the ledger first listed it
+ * @param heldUp whether a try to publish it has failed, so that its being gone from staging is no
+ *     evidence that it was published
  */
 public record StagedFile(
     String name,
@@ -27,7 +29,8 @@ public record StagedFile(
     boolean closed,
     String trailerHex,
     boolean late,
-    Upload upload) {
+    Upload upload,
+    boolean heldUp) {
   private static final Pattern PUBLISHED_NAME =
       Pattern.compile(".*\\.\\d+-[0-9a-f]{16}-(\\d{1,18})(-late)?.*");
 
@@ -40,7 +43,8 @@ public record StagedFile(
       boolean closed,
       String trailerHex,
       boolean late) {
-    this(name, target, length, events, earliestMillis, closed, trailerHex, late, Upload.NONE);
+    this(
+        name, target, length, events, earliestMillis, closed, trailerHex, late, Upload.NONE, false);
   }
 
   /** What a published file's name says of it. */
@@ -71,12 +75,17 @@ public record StagedFile(
 
   StagedFile withLate(boolean isLate) {
     return new StagedFile(
-        name, target, length, events, earliestMillis, closed, trailerHex, isLate, upload);
+        name, target, length, events, earliestMillis, closed, trailerHex, isLate, upload, heldUp);
   }
 
   StagedFile withUpload(Upload next) {
     return new StagedFile(
-        name, target, length, events, earliestMillis, closed, trailerHex, late, next);
+        name, target, length, events, earliestMillis, closed, trailerHex, late, next, heldUp);
+  }
+
+  StagedFile asHeldUp() {
+    return new StagedFile(
+        name, target, length, events, earliestMillis, closed, trailerHex, late, upload, true);
   }
 
   /** By name, since the ledger's entry for a file changes while it is being published. */

@@ -149,7 +149,8 @@ final class StateItems {
         .put("trailerHex", file.trailerHex())
         .put("late", file.late())
         .put("upload", file.upload().id())
-        .put("witness", file.upload().witnessId());
+        .put("witness", file.upload().witnessId())
+        .put("heldUp", file.heldUp());
   }
 
   private StagedFile readFile(Fields in) {
@@ -162,7 +163,8 @@ final class StateItems {
         in.flag("closed"),
         in.text("trailerHex"),
         in.flag("late"),
-        new Upload(in.text("upload"), in.text("witness")));
+        new Upload(in.text("upload"), in.text("witness")),
+        in.flag("heldUp"));
   }
 
   private Fields write(Partition partition) {

@@ -127,6 +127,28 @@ class SlipsTest {
   }
 
   @Test
+  void aDeadAgentsFileIsMissedAlsoByAnAgentThatNeverTriedIt() throws IOException {
+    deleteTheClosedFilesOf(heirOfAHeldUpFile());
+
+    assertThatTheDayIsHeldBy(agent("g", ""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFileThatItsWriterCouldNotPublishIsMissedByTheNextAgent(boolean stops) throws IOException {
+    world.denied.add("/out/2022-06-07");
+    produce(45, JUNE_7);
+    produce(200, JUNE_7 + 2 * DAY);
+    Landing writer = agent("g", "").run();
+    if (stops) {
+      writer.stop();
+    }
+    deleteTheClosedFilesOf(writer);
+
+    assertThatTheDayIsHeldBy(agent("g", ""));
+  }
+
+  @Test
   void aDeadAgentsFileIsMissedAlsoInAnotherLedger() throws IOException {
     produce(45, JUNE_7);
     agent("g", "").run();
@@ -138,16 +160,25 @@ class SlipsTest {
   }
 
   private void assertThatADeletedOrphanIsMissedBy(Landing heir) throws IOException {
-    List<StagedFile> orphans =
-        heir.ledgers().read().ledgers().values().stream()
-            .flatMap(ledger -> ledger.orphans().stream())
+    deleteTheClosedFilesOf(heir);
+    assertThatTheDayIsHeldBy(heir);
+  }
+
+  private void deleteTheClosedFilesOf(Landing agent) throws IOException {
+    List<StagedFile> closed =
+        agent.ledgers().read().ledgers().values().stream()
+            .flatMap(LedgerState::files)
+            .filter(StagedFile::closed)
             .toList();
-    assertThat(orphans).isNotEmpty().allMatch(StagedFile::closed);
-    world.delete(path -> orphans.stream().anyMatch(file -> path.endsWith(file.name())));
+    assertThat(closed).isNotEmpty();
+    world.delete(path -> closed.stream().anyMatch(file -> path.endsWith(file.name())));
+  }
+
+  private void assertThatTheDayIsHeldBy(Landing agent) throws IOException {
     world.denied.clear();
     produce(200, JUNE_7 + 3 * DAY);
 
-    assertThat(heir.run().run().holdsOn(JUNE_7))
+    assertThat(agent.run().run().holdsOn(JUNE_7))
         .anyMatch(hold -> hold.kind() == Hold.Kind.LOST_FILES && hold.name().endsWith("06-07"));
     assertThat(world.isMarked("/out/2022-06-07")).isFalse();
   }
