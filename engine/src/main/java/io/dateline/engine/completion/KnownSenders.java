@@ -1,6 +1,7 @@
 package io.dateline.engine.completion;
 
 import io.dateline.api.completion.Sender;
+import io.dateline.api.support.Failures;
 import io.dateline.engine.platform.LocalFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +13,8 @@ import java.util.TreeMap;
 
 /**
  * The senders to an agent that sends on. They are kept in a file, so that one that is down is still
- * waited for after a restart. While that file cannot be read, no round ends. For one thread.
+ * waited for after a restart. While that file cannot be read, or lacks a sender, no round ends. For
+ * one thread.
  */
 final class KnownSenders {
   private final Path directory;
@@ -34,11 +36,23 @@ final class KnownSenders {
       saved.forEach(sender -> known.putIfAbsent(sender.id(), sender));
       isLoaded = true;
     }
+    saveIfChanged(reporter.sender());
     known.keySet().removeAll(reporter.survey(known.values()));
+    saveIfChanged(reporter.sender());
+  }
+
+  private void saveIfChanged(Sender self) throws IOException {
     List<Sender> senders = List.copyOf(known.values());
-    Path file = directory.resolve(reporter.sender().id());
+    Path file = directory.resolve(self.id());
     if (!saved.equals(senders) || (!saved.isEmpty() && !savedIn.equals(file))) {
-      save(file, senders);
+      try {
+        save(file, senders);
+      } catch (IOException e) {
+        throw new IOException(
+            "Completion is held until it can save its senders in %s (%s). Make that directory writable, and leave room in it."
+                .formatted(directory, Failures.describe(e)),
+            e);
+      }
       savedIn = file;
       saved = senders;
     }

@@ -62,6 +62,25 @@ class KnownSendersTest {
     assertThat(reporter.next().answers()).isZero();
   }
 
+  @Test
+  void nothingIsAnsweredUntilANewSenderIsSaved() throws IOException {
+    Path home = directory.resolve("home");
+    Path senders = Files.createSymbolicLink(directory.resolve("senders"), home);
+    KnownSenders known = new KnownSenders(senders, FORWARDER);
+    Reporter reporter = reporter();
+
+    assertThatIOException()
+        .isThrownBy(() -> known.survey(reporter, List.of(TAILER)))
+        .withMessageContaining("held until it can save its senders in " + senders);
+    assertThat(reporter.next().answers()).isZero();
+
+    Files.createDirectory(home);
+    known.survey(reporter, List.of());
+
+    assertThat(reporter.next().answers()).isOne();
+    assertThat(home.resolve(FORWARDER.id())).exists();
+  }
+
   /** Its first report is stored, so the next survey begins a round. */
   private Reporter reporter() {
     Probe probe =
