@@ -15,10 +15,12 @@ import java.util.Optional;
 
 /** Any interceptor whose builder is on the user's classpath. */
 public final class PluginType implements InterceptorType, SupportsTrial {
-  /** Its prefix keeps it apart from the keys that plugins have for themselves. */
+  /** Keeps Dateline's keys apart from those that plugins have for themselves. */
+  private static final String PREFIX = "dateline.";
+
   private static final Key<Integer> PARALLELISM =
       Key.withDefault(
-          "dateline.parallelism",
+          PREFIX + "parallelism",
           ValueType.intBetween(1, 256),
           "1",
           "How many instances run side by side, each on some of the batches. Raise it only if the interceptor needs no order, and shares no state between instances.");
@@ -53,6 +55,7 @@ public final class PluginType implements InterceptorType, SupportsTrial {
   @Override
   public Optional<Interceptor> configure(Settings settings, Host host, ZoneId routeZone) {
     String name = settings.get(TYPE);
+    warnOfMisspeltKeys(settings);
     List<Interceptor> instances = new ArrayList<>();
     for (int left = settings.find(PARALLELISM).orElse(1); left > 0; left--) {
       // Each has its own builder, since a builder may give the same object every time.
@@ -65,5 +68,14 @@ public final class PluginType implements InterceptorType, SupportsTrial {
     }
     return Optional.of(
         instances.size() == 1 ? instances.get(0) : new ParallelInterceptor(instances));
+  }
+
+  /** Every other key is the plugin's, so nothing else would call it unknown. */
+  private static void warnOfMisspeltKeys(Settings settings) {
+    for (String name : settings.names()) {
+      if (name.regionMatches(true, 0, PREFIX, 0, PREFIX.length()) && !PARALLELISM.covers(name)) {
+        settings.warn(name, "means nothing to Dateline. Did you mean " + PARALLELISM.name() + "?");
+      }
+    }
   }
 }

@@ -40,6 +40,14 @@ class ParallelismTest {
     assertThat(bridge.problems()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"dateline.paralelism", "Dateline.Parallelism"})
+  void aMisspeltKeyIsWarnedOf(String key) {
+    assertThat(configure(PLUGIN, Map.of(key, "4")).parallelism()).isEqualTo(1);
+    assertThat(bridge.problems())
+        .containsExactly("means nothing to Dateline. Did you mean dateline.parallelism?");
+  }
+
   @Test
   void callsAtTheSameTimeGoToInstancesOfTheirOwn() {
     Interceptor interceptor = configure(PLUGIN, Map.of("dateline.parallelism", "2"));
