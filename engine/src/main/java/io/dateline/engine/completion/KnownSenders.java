@@ -5,6 +5,7 @@ import io.dateline.api.support.Failures;
 import io.dateline.engine.platform.LocalFiles;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
@@ -48,10 +49,7 @@ final class KnownSenders {
       try {
         save(file, senders);
       } catch (IOException e) {
-        throw new IOException(
-            "Completion is held until it can save its senders in %s (%s). Make that directory writable, and leave room in it."
-                .formatted(directory, Failures.describe(e)),
-            e);
+        throw held("save", e);
       }
       savedIn = file;
       saved = senders;
@@ -59,15 +57,27 @@ final class KnownSenders {
   }
 
   private List<Sender> load() throws IOException {
-    if (Files.notExists(savedIn)) {
+    byte[] bytes;
+    try {
+      bytes = Files.readAllBytes(savedIn);
+    } catch (NoSuchFileException e) {
       return List.of();
+    } catch (IOException e) {
+      throw held("read", e);
     }
-    return ReportFormat.decodeSenders(Files.readAllBytes(savedIn))
+    return ReportFormat.decodeSenders(bytes)
         .orElseThrow(
             () ->
                 new IOException(
                     savedIn
                         + " is damaged, so completion is held. Start every agent that sends to this one, and then delete the file."));
+  }
+
+  private IOException held(String verb, IOException cause) {
+    return new IOException(
+        "Completion is held until it can %s its senders in %s (%s). Let it read and write that directory, and leave room there."
+            .formatted(verb, directory, Failures.describe(cause)),
+        cause);
   }
 
   private void save(Path file, List<Sender> senders) throws IOException {

@@ -58,7 +58,8 @@ class KnownSendersTest {
     Reporter reporter = reporter();
 
     assertThatIOException()
-        .isThrownBy(() -> new KnownSenders(loop, FORWARDER).survey(reporter, List.of()));
+        .isThrownBy(() -> new KnownSenders(loop, FORWARDER).survey(reporter, List.of()))
+        .withMessageContaining("held until it can read its senders in " + loop);
     assertThat(reporter.next().answers()).isZero();
   }
 
