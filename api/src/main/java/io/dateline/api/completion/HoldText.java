@@ -182,7 +182,7 @@ public record HoldText(ZoneId zone, String flags, String keyPrefix) {
                   command("quarantine replay"),
                   command("retire", hold.name() + "/*"));
       case LOST_FILES ->
-          "From Kafka, `%s` lists what it lacks. From log files, land that and then run %s."
+          "From Kafka, `%s` lists what it lacks. From log files, land only the lines that it lacks, and then run %s."
               .formatted(repairOf(hold.millis(), isoOf(hold.millis())), retire);
       case MENDING ->
           "If it has stopped, run it again or, to accept the partition as it is, run "
