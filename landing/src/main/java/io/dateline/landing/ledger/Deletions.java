@@ -35,34 +35,53 @@ record Deletions(Ledgers ledgers, Ledger ledger, Staging staging, Consumer<Incid
               return LostFiles.writeOff(current, missing)
                   .withCompletion(completion -> completion.with(lostOrphans));
             });
-    if (events.get() > 0) {
+    report(events.get());
+    return Optional.of(after);
+  }
+
+  /** Stops listing closed files that were deleted, and holds their partitions. */
+  void writeOffVanished(Membership member, List<StagedFile> vanished) throws IOException {
+    if (vanished.isEmpty()) {
+      return;
+    }
+    AtomicLong events = new AtomicLong();
+    member.update(
+        current -> {
+          // One that is not listed any more was another writer's to publish or to write off.
+          List<StagedFile> lost = current.files().filter(StagedFile.among(vanished)).toList();
+          events.set(lost.stream().mapToLong(StagedFile::events).sum());
+          return current
+              .withoutFiles(lost)
+              .withCompletion(completion -> completion.with(LostFiles.holdsFor(lost)));
+        });
+    report(events.get());
+  }
+
+  private void report(long lostEvents) {
+    if (lostEvents > 0) {
       incidents.accept(
           new Incident(
               Incident.Kind.FILES_LOST,
               "Staged files of the ledger %s were deleted, with %d events. Their partitions are held unless those are read again."
-                  .formatted(ledger.name(), events.get())));
+                  .formatted(ledger.name(), lostEvents)));
     }
-    return Optional.of(after);
   }
 
-  /** The holds for closed files that were deleted while they could not be published. */
-  List<PendingAction> holdsFor(List<StagedFile> heldUp, Set<String> missing) throws IOException {
-    List<StagedFile> gone =
-        heldUp.stream()
-            .filter(file -> missing.contains(file.name()))
-            .filter(file -> !file.target().partition().equals(Partition.NONE))
-            .toList();
+  /** The holds for those of the closed files that are missing, with no sign of being published. */
+  private List<PendingAction> holdsFor(List<StagedFile> closed, Set<String> missing)
+      throws IOException {
+    List<StagedFile> gone = closed.stream().filter(file -> missing.contains(file.name())).toList();
     // Another writer may have published it, or a publisher deleted it and then lost the answer.
     LedgerState state = gone.isEmpty() ? LedgerState.EMPTY : ledger.read();
-    List<PendingAction> lost = new ArrayList<>();
+    List<StagedFile> lost = new ArrayList<>();
     for (StagedFile file : gone) {
-      if (state.files().anyMatch(listed -> listed.name().equals(file.name()))
+      if (state.isOrphan(file.name())
           && !state.recordsPublished(file.name())
           && !ledgers.storage().exists(file.publishedPath())) {
-        lost.add(LostFiles.holdFor(file));
+        lost.add(file);
       }
     }
-    return lost;
+    return LostFiles.holdsFor(lost);
   }
 
   /**

@@ -4,16 +4,11 @@ import io.dateline.api.completion.Sender;
 import io.dateline.api.completion.StreamTime;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** What a writer has learnt about its participant's inputs since its last checkpoint. */
 public record Evidence(
     Map<String, StreamTime> times, List<Sender> senders, List<PendingAction> doubts) {
   public static final Evidence NONE = new Evidence(Map.of(), List.of(), List.of());
-
-  Evidence doubting(List<PendingAction> more) {
-    return new Evidence(times, senders, Stream.concat(doubts.stream(), more.stream()).toList());
-  }
 
   Completion addTo(Completion completion, String participant) {
     return completion

@@ -2,6 +2,7 @@ package io.dateline.landing.ledger;
 
 import io.dateline.api.event.Position;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -191,11 +192,15 @@ public record LedgerState(
 
   /** Changes the entries of listed files, whoever they belong to. */
   LedgerState mapFiles(UnaryOperator<StagedFile> change) {
+    return withFiles(files -> files.map(change));
+  }
+
+  private LedgerState withFiles(UnaryOperator<Stream<StagedFile>> change) {
     Map<String, WriterState> next = new TreeMap<>(writers);
     next.replaceAll(
-        (unused, writer) -> writer.withFiles(writer.files().stream().map(change).toList()));
+        (unused, writer) -> writer.withFiles(change.apply(writer.files().stream()).toList()));
     return new LedgerState(
-        id, scope, streams, next, orphans.stream().map(change).toList(), completion, tables);
+        id, scope, streams, next, change.apply(orphans.stream()).toList(), completion, tables);
   }
 
   /** Swaps open orphans for their closed copies, each only if it is still listed. */
@@ -210,11 +215,11 @@ public record LedgerState(
     return mapFiles(file -> isHeldUp.test(file) ? file.asHeldUp() : file);
   }
 
-  LedgerState withoutOrphans(Set<StagedFile> published) {
-    Predicate<StagedFile> isPublished = StagedFile.among(published);
-    return withOrphans(orphans.stream().filter(isPublished.negate()).toList())
-        .withCompletion(
-            before -> before.afterPublishing(orphans.stream().filter(isPublished).toList()));
+  /** For files that have left staging, whoever they belong to. */
+  LedgerState withoutFiles(Collection<StagedFile> gone) {
+    Predicate<StagedFile> isGone = StagedFile.among(gone);
+    return withFiles(files -> files.filter(isGone.negate()))
+        .withCompletion(before -> before.afterPublishing(files().filter(isGone).toList()));
   }
 
   Stream<StreamState> known(Set<String> names) {

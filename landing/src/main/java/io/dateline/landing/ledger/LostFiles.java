@@ -1,7 +1,9 @@
 package io.dateline.landing.ledger;
 
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -52,6 +54,16 @@ final class LostFiles {
 
   static PendingAction holdFor(StagedFile lost) {
     return new PendingAction(PendingAction.Kind.LOST, lost.target().partition(), "", lost.events());
+  }
+
+  /** One for each partition, since equal holds would count as one. */
+  static List<PendingAction> holdsFor(List<StagedFile> lost) {
+    Map<Partition, Long> events = new LinkedHashMap<>();
+    lost.forEach(file -> events.merge(file.target().partition(), file.events(), Long::sum));
+    events.remove(Partition.NONE);
+    return events.entrySet().stream()
+        .map(each -> new PendingAction(PendingAction.Kind.LOST, each.getKey(), "", each.getValue()))
+        .toList();
   }
 
   /** {@code beyondRereading} are the writers of which a stream has gone on without going back. */

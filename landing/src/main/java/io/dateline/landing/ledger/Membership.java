@@ -17,7 +17,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * One writer's place in a ledger, from joining to leaving. One thread at a time uses it. Any other
@@ -233,9 +232,11 @@ public final class Membership {
   public void checkpoint(
       Map<String, Progress> progress, List<StagedFile> changed, Evidence evidence)
       throws IOException {
-    Checkpoint checkpoint = next(changed, progress, evidence.doubting(requireStaged(changed)));
+    requireStaged(changed);
+    Checkpoint checkpoint = next(changed, progress, evidence);
     state = queue.commit(checkpoint, current -> renew(requireMember(current), checkpoint));
     published = publishing.publish(closedFiles());
+    deletions.writeOffVanished(this, publishing.takeVanished());
   }
 
   /** The names of its files that are committed and not published. */
@@ -251,12 +252,8 @@ public final class Membership {
     if (state.orphans().stream().anyMatch(orphan -> !orphan.closed())) {
       state = requireMember(deletions.writeOffLostFiles(state).orElse(state));
     }
-    List<StagedFile> heldUp = state.orphans().stream().filter(StagedFile::heldUp).toList();
-    List<PendingAction> lost = deletions.holdsFor(heldUp, staging.missing(heldUp));
-    if (!lost.isEmpty()) {
-      update(current -> current.withCompletion(completion -> completion.with(lost)));
-    }
     new OrphanRecovery(this, staging, publishing, environment).run();
+    deletions.writeOffVanished(this, publishing.takeVanished());
   }
 
   /** Frees the streams and leaves the ledger. What is not published becomes an orphan. */
@@ -292,23 +289,15 @@ public final class Membership {
     return heldUpFiles() == 0 ? Optional.empty() : publishing.obstacle();
   }
 
-  /**
-   * Writing to a deleted file still succeeds, so each checkpoint looks. Returns the holds for files
-   * that were deleted while they could not be published.
-   */
-  private List<PendingAction> requireStaged(List<StagedFile> changed) throws IOException {
-    List<StagedFile> heldUp =
-        closedFiles().stream().filter(file -> !published.contains(file)).toList();
-    Set<String> missing =
-        staging.missing(Stream.concat(changed.stream(), heldUp.stream()).toList());
-    if (changed.stream().anyMatch(file -> missing.contains(file.name()))) {
+  /** Writing to a deleted file still succeeds, so each checkpoint looks. */
+  private void requireStaged(List<StagedFile> changed) throws IOException {
+    if (!staging.missing(changed).isEmpty()) {
       requireMember(ledger.read());
       throw new IOException(
           "Cannot commit to "
               + ledger.directory()
               + ": files that it has staged were deleted. Keep scripts out of that directory.");
     }
-    return deletions.holdsFor(heldUp, missing);
   }
 
   private List<StagedFile> closedFiles() {

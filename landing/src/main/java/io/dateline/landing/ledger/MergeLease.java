@@ -99,7 +99,7 @@ public final class MergeLease {
     if (failure != null) {
       throw failure;
     }
-    state = ledger.update(current -> current.withoutOrphans(Set.of(orphan)));
+    state = ledger.update(current -> current.withoutFiles(Set.of(orphan)));
   }
 
   /** Holds the partition until an operator has seen to it. */

@@ -61,7 +61,7 @@ record OrphanRecovery(
     List<StagedFile> newlyHeldUp =
         closed.stream().filter(file -> !recovered.contains(file) && !file.heldUp()).toList();
     if (!recovered.isEmpty() || !newlyHeldUp.isEmpty()) {
-      member.update(current -> current.withoutOrphans(recovered).holdingUp(newlyHeldUp));
+      member.update(current -> current.withoutFiles(recovered).holdingUp(newlyHeldUp));
     }
   }
 }

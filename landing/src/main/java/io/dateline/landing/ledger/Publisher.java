@@ -33,7 +33,8 @@ interface Publisher {
 
   /**
    * Returns the files that may not be published yet, each with its reason. The others have left
-   * staging. One file's trouble need not hold up the rest.
+   * staging. A file that somebody has deleted either has its partition held by then, or has a
+   * {@link VanishedException}. One file's trouble need not hold up the rest.
    */
   Map<StagedFile, IOException> publish(List<StagedFile> files);
 }

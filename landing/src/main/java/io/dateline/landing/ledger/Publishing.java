@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Publishing {
   private final Publisher publisher;
   private final List<StagedFile> unreported = new ArrayList<>();
+  private final List<StagedFile> vanished = new ArrayList<>();
   private @Nullable IOException obstacle;
 
   Publishing(Publisher publisher) {
@@ -22,7 +23,11 @@ final class Publishing {
 
   /** Returns those of the closed, listed files that have left staging. */
   Set<StagedFile> publish(List<StagedFile> files) {
-    Set<StagedFile> done = succeeding(files, publisher.publish(files));
+    Map<StagedFile, IOException> failures = publisher.publish(files);
+    files.stream()
+        .filter(file -> failures.get(file) instanceof VanishedException)
+        .forEach(vanished::add);
+    Set<StagedFile> done = succeeding(files, failures);
     unreported.addAll(done);
     return done;
   }
@@ -38,6 +43,12 @@ final class Publishing {
   List<StagedFile> takePublished() {
     List<StagedFile> files = List.copyOf(unreported);
     unreported.clear();
+    return files;
+  }
+
+  List<StagedFile> takeVanished() {
+    List<StagedFile> files = List.copyOf(vanished);
+    vanished.clear();
     return files;
   }
 

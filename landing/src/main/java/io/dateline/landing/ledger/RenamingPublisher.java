@@ -5,7 +5,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** Publishes by an atomic rename, so a file that is gone from staging was published before. */
+/**
+ * Publishes by an atomic rename, so a file that is gone from staging was published before. One that
+ * has been held up may have been deleted while it waited, so it must be found under its new name.
+ */
 record RenamingPublisher(Storage storage, String ledgerDirectory, Environment environment)
     implements Publisher {
   @Override
@@ -21,6 +24,9 @@ record RenamingPublisher(Storage storage, String ledgerDirectory, Environment en
       if (mayBeStaged(file)) {
         throw e;
       }
+    }
+    if (file.heldUp() && !storage.exists(file.publishedPath())) {
+      throw new VanishedException(file.stagedPath(ledgerDirectory));
     }
   }
 

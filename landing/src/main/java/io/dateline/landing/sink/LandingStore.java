@@ -325,7 +325,7 @@ public final class LandingStore {
       throw new IOException(
           "Sink "
               + options.name()
-              + " may have left files staged; nothing is lost, and the next start publishes them. "
+              + " may have left files staged, for the next start to publish. "
               + Failures.describe(e),
           e);
     }

@@ -49,12 +49,13 @@ final class Landing {
   /** What agents share. Kafka keeps the offsets and receipts of each group. */
   static final class World {
     final Set<String> denied = new HashSet<>();
+    final Set<String> unsearchable = new HashSet<>();
     final MemoryStorage disk =
         new MemoryStorage() {
           @Override
           public InputStream open(String path) throws IOException {
             opened++;
-            if (denied.contains(path)) {
+            if (denied.contains(path) || unsearchable.stream().anyMatch(path::startsWith)) {
               throw new AccessDeniedException(path);
             }
             return super.open(path);
@@ -68,6 +69,9 @@ final class Landing {
           @Override
           public void publish(String from, String to) throws IOException {
             if (denied.stream().anyMatch(to::startsWith)) {
+              if (deletesDeniedFiles) {
+                delete(from);
+              }
               throw new AccessDeniedException(to);
             }
             super.publish(from, to);
@@ -93,6 +97,9 @@ final class Landing {
 
     /** So many files are published without an answer, and taken by a load at once. */
     int answersToLose;
+
+    /** A script deletes each file that cannot be published, just as it is tried. */
+    boolean deletesDeniedFiles;
 
     /** Each event's body is its stream and offset. */
     void produce(String stream, int events, long timeMillis) {

@@ -37,7 +37,7 @@ class SimulationTest {
           read the group inside the claim | Membership | state = ledger.update(current -> { Claim.Starts starts = claim.resolver().resolve(current.positions()); | Claim.Starts starts = claim.resolver().resolve(ledger.read().positions()); state = ledger.update(current -> {
           commit before publishing | Membership | state = queue.commit( | publishing.publish(changed.stream().filter(StagedFile::closed).toList()); state = queue.commit(
           a closed file stays listed until it is gone | Membership | published = publishing.publish(closedFiles()); | publishing.publish(closedFiles()); published = Set.copyOf(closedFiles());
-          an orphan stays listed until it is gone | OrphanRecovery | current.withoutOrphans(recovered) | current.withoutOrphans(Set.copyOf(closed))
+          an orphan stays listed until it is gone | OrphanRecovery | current.withoutFiles(recovered) | current.withoutFiles(Set.copyOf(closed))
           a copy needs its orphan still listed | OrphanRecovery | .filter(copy -> state.isOrphan(copy.name())) | .filter(copy -> true)
           expired writers are fenced | Membership | renewed.fence(expired) | renewed
           a fenced writer loses its place in the queue | QueueEntry | isWhole() && listed != null && listed.beat() + 1 == beat | isWhole() && (listed == null ? true : listed.beat() + 1 == beat)

@@ -136,16 +136,37 @@ class SlipsTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aFileThatItsWriterCouldNotPublishIsMissedByTheNextAgent(boolean stops) throws IOException {
-    world.denied.add("/out/2022-06-07");
-    produce(45, JUNE_7);
-    produce(200, JUNE_7 + 2 * DAY);
-    Landing writer = agent("g", "").run();
+    Landing writer = writerOfAHeldUpFile();
     if (stops) {
       writer.stop();
     }
     deleteTheClosedFilesOf(writer);
 
     assertThatTheDayIsHeldBy(agent("g", ""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aHeldUpFileThatIsDeletedDuringATryIsMissed(boolean isOrphan) throws IOException {
+    Landing agent = isOrphan ? heirOfAHeldUpFile() : writerOfAHeldUpFile();
+    world.deletesDeniedFiles = true;
+
+    assertThatTheDayIsHeldBy(agent.run());
+    assertThat(agent.incidents()).contains(Incident.Kind.FILES_LOST);
+  }
+
+  @Test
+  void otherDaysLandWhileADeletedFilesDirectoryCannotBeSearched() throws IOException {
+    deleteTheClosedFilesOf(writerOfAHeldUpFile());
+    world.unsearchable.add("/out/2022-06-07");
+    produce(200, JUNE_7 + 3 * DAY);
+    produce(200, JUNE_7 + 4 * DAY);
+
+    Landing next = agent("g", "").run().run();
+
+    assertThat(world.linesUnder("/out/2022-06-10")).hasSize(400);
+    world.unsearchable.clear();
+    assertThatTheDayIsHeldBy(next);
   }
 
   @Test
@@ -231,6 +252,13 @@ class SlipsTest {
     assertThat(heir.incidents()).contains(Incident.Kind.FILES_LOST);
     assertEachEventOnceUnder("/out");
     assertThat(world.isMarked("/out/2022-06-07")).isTrue();
+  }
+
+  private Landing writerOfAHeldUpFile() throws IOException {
+    world.denied.add("/out/2022-06-07");
+    produce(45, JUNE_7);
+    produce(200, JUNE_7 + 2 * DAY);
+    return agent("g", "").run();
   }
 
   private Landing heirOfAHeldUpFile() throws IOException {
