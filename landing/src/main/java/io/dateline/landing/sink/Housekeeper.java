@@ -108,7 +108,7 @@ final class Housekeeper {
     Optional<IOException> obstacle = member.obstacle();
     if (obstacle.isEmpty()) {
       counters.readings().working(publications);
-      obstacles.clear("Sink " + options.name() + " has published every file that was held up.");
+      obstacles.clear("Sink " + options.name() + " no longer has files that are held up.");
     } else if (member.heldUpFiles() > MAX_HELD_UP_FILES) {
       throw obstacle.get();
     } else {

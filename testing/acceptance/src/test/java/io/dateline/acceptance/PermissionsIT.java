@@ -60,7 +60,7 @@ class PermissionsIT {
     feed.stopFlowing();
     agent.awaitCaughtUp(scenario.group(), feed);
     hdfs.setOwner(output.directory(YESTERDAY), USER, null);
-    agent.awaitLog("has published every file that was held up");
+    agent.awaitLog("no longer has files that are held up");
     assertThat(output.filesByPartition()).containsKey(YESTERDAY);
     agent.stop();
     output.assertExact(feed.checker());
