@@ -168,11 +168,18 @@ public record Completion(
     return new Completion(next, seals, actions, unfitTables, unrecordedUntilMillis, merges);
   }
 
-  /** Brings back what a ledger that has been lost was last seen to hold. */
+  /**
+   * Brings back what a ledger that has been lost was last seen to hold. Each agent does so, and a
+   * later one may have seen a later seal.
+   */
   Completion restoring(Completion lost) {
     Map<String, Participant> next = new TreeMap<>(participants);
     lost.participants.forEach(
-        (id, participant) -> next.putIfAbsent(id, participant.withNewInputs()));
+        (id, participant) ->
+            next.merge(
+                id,
+                participant.withNewInputs(),
+                (restored, seen) -> restored.sealedUntil(seen.sealedMillis())));
     Map<String, Long> seals = new TreeMap<>(retiredSeals);
     lost.retiredSeals.forEach((template, millis) -> seals.merge(template, millis, Math::max));
     long sealedMillis =

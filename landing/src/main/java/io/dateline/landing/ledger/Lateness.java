@@ -10,8 +10,12 @@ import java.util.stream.Stream;
 
 /** Decides, inside the update that first lists a file, what its partition's state means for it. */
 record Lateness(LedgerState state, Enrolment enrolment, MarkedPartitions marked) {
-  boolean isLate(Partition partition) {
-    return partition.endMillis() <= state.completion().sealedMillis(enrolment.template());
+  /** A seal from before the ledger's records may have been lost, so there a marker counts too. */
+  boolean isLate(Partition partition) throws IOException {
+    return partition.endMillis() <= state.completion().sealedMillis(enrolment.template())
+        || (partition.marks()
+            && partition.endMillis() <= state.completion().unrecordedUntilMillis()
+            && marked.contains(partition));
   }
 
   /**

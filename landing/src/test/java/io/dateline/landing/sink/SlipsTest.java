@@ -254,6 +254,27 @@ class SlipsTest {
     assertThat(world.isMarked("/out/2022-06-07")).isTrue();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"/_dateline/", "/_ledger/"})
+  void aFileAfterTheMarkerIsLateAlsoIfNoAgentRemembersTheSeal(String deleted) throws IOException {
+    produce(45, JUNE_7);
+    produce(200, JUNE_7 + 2 * DAY);
+    agent("g", "").run().stop();
+    assertThat(world.isMarked("/out/2022-06-07")).isTrue();
+    List<String> before = world.disk.list("/out/2022-06-07");
+    world.delete(path -> path.contains(deleted));
+    produce(1, JUNE_7);
+
+    agent("g", "").run().stop();
+
+    assertThat(world.disk.list("/out/2022-06-07"))
+        .filteredOn(name -> !before.contains(name))
+        .singleElement()
+        .asString()
+        .endsWith("-2-late");
+    assertEachEventOnceUnder("/out");
+  }
+
   private Landing writerOfAHeldUpFile() throws IOException {
     world.denied.add("/out/2022-06-07");
     produce(45, JUNE_7);
